@@ -1,0 +1,210 @@
+//! A sentence as every tier sees it.
+
+use std::ops::Range;
+
+use super::token::tokenize;
+use super::{Cues, Meaning, Token, TokenKind, lexicon};
+
+/// A run of tokens, by index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    pub fn indices(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    pub fn len(self) -> usize {
+        self.end.saturating_sub(self.start)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start >= self.end
+    }
+
+    pub fn has(self, index: usize) -> bool {
+        self.indices().contains(&index)
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Sentence<'a> {
+    pub original: &'a str,
+    /// Folded, without sentence punctuation: what templates, keywords and lists are matched against.
+    pub plain: String,
+    pub tokens: Vec<Token>,
+    /// The cues of all its tokens.
+    pub cues: Cues,
+}
+
+impl<'a> Sentence<'a> {
+    pub fn new(original: &'a str) -> Self {
+        let (mut tokens, plain) = tokenize(original);
+        let cues = lexicon::annotate(&mut tokens);
+        Self { original, plain, tokens, cues }
+    }
+
+    /// The plain form of `text`.
+    pub fn plain_form(text: &str) -> String {
+        tokenize(text).1
+    }
+
+    pub fn whole(&self) -> Span {
+        Span::new(0, self.tokens.len())
+    }
+
+    pub fn word(&self, index: usize) -> &str {
+        &self.plain[self.tokens[index].plain()]
+    }
+
+    pub fn is_chinese(&self) -> bool {
+        self.tokens.iter().any(|token| token.kind == TokenKind::Han)
+    }
+
+    /// The cues of the token at `index`, or none past either end.
+    pub fn cues_at(&self, index: usize) -> Cues {
+        self.tokens.get(index).map_or(Cues::empty(), |token| token.cues)
+    }
+
+    /// Where the phrase that ends just before `index` starts.
+    pub fn phrase_before(&self, index: usize) -> Option<usize> {
+        self.tokens[..index].iter().rposition(|token| token.phrase_len > 0)
+    }
+
+    /// The meanings of the known phrases that start `span`, longest first, with their lengths.
+    pub fn meanings(&self, span: Span) -> impl Iterator<Item = (Meaning, usize)> {
+        lexicon::phrases_at(&self.tokens[span.indices()]).map(|phrase| (phrase.meaning, phrase.len()))
+    }
+
+    /// `span` without the punctuation at its ends.
+    pub fn trim(&self, mut span: Span) -> Span {
+        while !span.is_empty() && self.tokens[span.start].is_pause() {
+            span.start += 1;
+        }
+        while !span.is_empty() && self.tokens[span.end - 1].is_pause() {
+            span.end -= 1;
+        }
+        span
+    }
+
+    /// The bytes of the original that `span` covers.
+    pub fn origin(&self, span: Span) -> Range<usize> {
+        match &self.tokens[span.indices()] {
+            [] => 0..0,
+            tokens => tokens[0].origin().start..tokens[tokens.len() - 1].origin().end,
+        }
+    }
+
+    /// What the user wrote for `span`, with a quote that opens or closes inside it made whole.
+    pub fn written(&self, span: Span) -> &'a str {
+        let Range { mut start, mut end } = self.origin(span);
+        let text = self.original;
+        for (open, close) in [('"', '"'), ('“', '”'), ('《', '》'), ('「', '」'), ('\'', '\'')] {
+            let is_quote = |c: char| c == open || c == close;
+            let (before, after) = (text[..start].ends_with(open), text[end..].starts_with(close));
+            if (before || after) && text[start..end].matches(is_quote).count() % 2 == 1 && before != after {
+                start -= if before { open.len_utf8() } else { 0 };
+                end += if after { close.len_utf8() } else { 0 };
+            }
+        }
+        // The point of `.env` or `./run` is no sentence punctuation.
+        let undotted = text[..start].trim_end_matches('.');
+        if undotted.is_empty() || undotted.ends_with(' ') {
+            start = undotted.len();
+        }
+        &text[start..end]
+    }
+
+    /// The text with these tokens, in order, replaced by other words.
+    pub fn respelled(&self, mends: &[(usize, &str)]) -> String {
+        let mut text = self.original.to_owned();
+        mends.iter().rev().for_each(|(index, word)| text.replace_range(self.tokens[*index].origin(), word));
+        text
+    }
+
+    /// Whether one word ends and another begins before token `index`. `nginx-2` is one word.
+    pub fn is_word_edge(&self, index: usize) -> bool {
+        let (Some(before), Some(after)) = (self.tokens.get(index.wrapping_sub(1)), self.tokens.get(index)) else {
+            return true;
+        };
+        let parts = |token: &Token| {
+            matches!(token.kind, TokenKind::Han | TokenKind::Pause(_) | TokenKind::Symbol('(' | ')' | '[' | ']'))
+        };
+        before.origin().end < after.origin().start || parts(before) || parts(after)
+    }
+
+    /// The tokens that touch these bytes of the plain form.
+    pub fn span_of_plain(&self, bytes: Range<usize>) -> Span {
+        let start = self.tokens.partition_point(|token| token.plain().end <= bytes.start);
+        Span::new(start, self.tokens.partition_point(|token| token.plain().start < bytes.end).max(start))
+    }
+
+    /// The tokens that touch these bytes of the original.
+    pub fn span_of_origin(&self, bytes: Range<usize>) -> Span {
+        let start = self.tokens.partition_point(|token| token.origin().end <= bytes.start);
+        Span::new(start, self.tokens.partition_point(|token| token.origin().start < bytes.end).max(start))
+    }
+
+    /// The tokens of these bytes of the plain form, if they are whole words.
+    pub fn whole_words(&self, bytes: Range<usize>) -> Option<Span> {
+        let span = self.span_of_plain(bytes.clone());
+        let tokens = &self.tokens[span.indices()];
+        let exact = tokens.first()?.plain().start == bytes.start && tokens.last()?.plain().end == bytes.end;
+        (exact && self.is_word_edge(span.start) && self.is_word_edge(span.end)).then_some(span)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_form_folds_what_does_not_matter() {
+        for (text, plain) in [
+            ("  Weather,in  OSLO?! ", "weather in oslo"),
+            ("the chef’s lamp", "the chefs lamp"),
+            ("打開 Ｎｇｉｎｘ， 音量３５", "打开nginx音量35"),
+            ("print report.pdf at 3:30.", "print report.pdf at 3:30"),
+            ("Ku\u{308}che", &Sentence::plain_form("KÜCHE")),
+            ("1½ F#", "1½ f#"),
+        ] {
+            assert_eq!(Sentence::plain_form(text), plain);
+        }
+    }
+
+    #[test]
+    fn written_text_keeps_spelling_and_whole_quotes() {
+        for (text, written) in [
+            ("say Hi, \"Sam\".", "Hi, \"Sam\""),
+            ("say \"Hi\"", "Hi"),
+            ("open .env", ".env"),
+            ("看《三體》第二部", "《三體》第二部"),
+        ] {
+            let sentence = Sentence::new(text);
+            assert_eq!(sentence.written(sentence.trim(Span::new(1, sentence.tokens.len()))), written);
+        }
+    }
+
+    #[test]
+    fn a_part_of_a_word_is_not_whole() {
+        let sentence = Sentence::new("restart nginx-2 and valve 1.5 重启redis");
+        let whole = |part: &str| sentence.whole_words(sentence.plain.find(part).map(|at| at..at + part.len()).unwrap());
+        assert_eq!([whole("start"), whole("nginx"), whole("valve 1")], [None; 3]);
+        assert!(whole("nginx-2").is_some() && whole("redis").is_some() && whole("启").is_some());
+    }
+}

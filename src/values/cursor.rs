@@ -1,0 +1,92 @@
+//! The position of a value grammar in a sentence.
+
+use crate::text::{Meaning, Sentence, Span, Token, TokenKind};
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    pub sentence: &'a Sentence<'a>,
+    pub at: usize,
+    pub end: usize,
+    /// Something already says that a value of this kind stands here.
+    pub expected: bool,
+}
+
+/// Consumes the longest phrase whose meaning fits the pattern.
+macro_rules! take {
+    ($cursor:expr, $pattern:pat $(if $guard:expr)? => $result:expr) => {
+        $cursor.take(|meaning| match meaning {
+            $pattern $(if $guard)? => Some($result),
+            _ => None,
+        })
+    };
+}
+pub(super) use take;
+
+impl<'a> Cursor<'a> {
+    pub fn new(sentence: &'a Sentence<'a>, span: Span, expected: bool) -> Self {
+        Self { sentence, at: span.start, end: span.end, expected }
+    }
+
+    pub fn token(&self) -> Option<&'a Token> {
+        self.sentence.tokens[..self.end].get(self.at)
+    }
+
+    pub fn at_han(&self) -> bool {
+        self.token().is_some_and(|token| token.kind == TokenKind::Han)
+    }
+
+    /// Whether the next token touches the last one.
+    pub fn glued(&self) -> bool {
+        self.token().is_some_and(|token| !token.spaced)
+    }
+
+    /// Runs `rule`, and stays put if it fails.
+    pub fn attempt<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut trial = *self;
+        let result = rule(&mut trial)?;
+        self.at = trial.at;
+        Some(result)
+    }
+
+    pub fn take<T>(&mut self, pick: impl Fn(Meaning) -> Option<T>) -> Option<T> {
+        let mut meanings = self.sentence.meanings(Span::new(self.at, self.end));
+        let (result, len) = meanings.find_map(|(meaning, len)| Some((pick(meaning)?, len)))?;
+        self.at += len;
+        Some(result)
+    }
+
+    pub fn eat(&mut self, wanted: Meaning) -> Option<()> {
+        self.take(|meaning| (meaning == wanted).then_some(()))
+    }
+
+    pub fn sees(mut self, wanted: Meaning) -> bool {
+        self.eat(wanted).is_some()
+    }
+
+    /// Whether the phrase before the cursor has one of these meanings.
+    pub fn follows(&self, wanted: &[Meaning]) -> bool {
+        let start = self.sentence.phrase_before(self.at);
+        start.is_some_and(|start| {
+            self.sentence.meanings(Span::new(start, self.at)).any(|(meaning, _)| wanted.contains(&meaning))
+        })
+    }
+
+    pub fn mark(&mut self, mark: char) -> Option<()> {
+        self.token().filter(|token| token.is(mark)).map(|_| self.at += 1)
+    }
+
+    /// Consumes `mark` if it touches the tokens on both sides.
+    pub fn joint(&mut self, mark: char) -> Option<()> {
+        self.attempt(|c| (c.glued() && c.mark(mark).is_some() && c.glued()).then_some(()))
+    }
+
+    pub fn word(&mut self, word: &str) -> Option<()> {
+        self.token().filter(|_| self.sentence.word(self.at) == word).map(|_| self.at += 1)
+    }
+
+    pub fn digits(&mut self) -> Option<&'a str> {
+        self.token().filter(|token| token.kind == TokenKind::Digits)?;
+        self.at += 1;
+        Some(self.sentence.word(self.at - 1))
+    }
+}

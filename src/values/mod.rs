@@ -1,0 +1,171 @@
+//! Finds numbers, durations, dates and addresses in a sentence, and resolves them.
+
+mod address;
+mod clock;
+mod cursor;
+mod day;
+mod length;
+mod number;
+mod resolve;
+mod when;
+
+pub use length::Length;
+pub use resolve::{Present, Unresolved};
+pub use when::When;
+
+use crate::text::{Cues, Meaning, Sentence, Span, TokenKind};
+use cursor::Cursor;
+
+/// The kinds of value that have a grammar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reader {
+    Number,
+    Duration,
+    When,
+    Email,
+    Url,
+    Boolean,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Number(f64),
+    Duration(Length),
+    When(When),
+    Email,
+    Url,
+    Boolean(bool),
+    /// Names an amount or a time, but no single one: "every day", 十多万.
+    Elusive,
+}
+
+impl Value {
+    pub fn reader(&self) -> Option<Reader> {
+        Some(match self {
+            Self::Number(_) => Reader::Number,
+            Self::Duration(_) => Reader::Duration,
+            Self::When(_) => Reader::When,
+            Self::Email => Reader::Email,
+            Self::Url => Reader::Url,
+            Self::Boolean(_) => Reader::Boolean,
+            Self::Elusive => return None,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub span: Span,
+    pub value: Value,
+    /// As likely a figure of speech as a value: "one", 一个, "now".
+    pub weak: bool,
+}
+
+/// The longest value of this kind that starts `span`, and the token where it ends.
+pub fn read_start(reader: Reader, sentence: &Sentence, span: Span) -> Option<(Value, usize)> {
+    let (value, end) = read(reader, Cursor::new(sentence, span, false))?;
+    let first = &sentence.tokens[span.start];
+    let idiom_end = span.start + if first.cues.contains(Cues::IDIOM) { usize::from(first.phrase_len) } else { 0 };
+    (end > idiom_end || end == idiom_end && reader != Reader::Number).then_some((value, end))
+}
+
+/// The value that all of `sentence` spells. Its kind being known, a bare "3" may be an hour.
+pub fn read_whole(reader: Reader, sentence: &Sentence) -> Option<Value> {
+    let leading_point = sentence.tokens.first().is_some_and(|token| token.is('.'));
+    let mut span = sentence.trim(sentence.whole());
+    span.start -= usize::from(leading_point && span.start == 1);
+    read(reader, Cursor::new(sentence, span, true)).filter(|(_, end)| *end >= span.end).map(|(value, _)| value)
+}
+
+fn read(reader: Reader, mut cursor: Cursor) -> Option<(Value, usize)> {
+    let value = match reader {
+        Reader::Number => Value::Number(number::quantity(&mut cursor)?),
+        Reader::Duration => Value::Duration(length::length(&mut cursor)?),
+        Reader::When => Value::When(when::when(&mut cursor)?),
+        Reader::Email => address::email(&mut cursor).map(|()| Value::Email)?,
+        Reader::Url => address::url(&mut cursor).map(|()| Value::Url)?,
+        Reader::Boolean => Value::Boolean(cursor::take!(cursor, Meaning::Boolean(value) => value)?),
+    };
+    Some((value, cursor.at))
+}
+
+/// The number that `span` starts with if it names a position, as "second" and 第二 do.
+pub fn read_ordinal(sentence: &Sentence, span: Span) -> Option<(f64, usize)> {
+    let mut cursor = Cursor::new(sentence, span, false);
+    number::ordinal(&mut cursor).map(|position| (position, cursor.at))
+}
+
+/// Every value in `span`, left to right, each as long as it can be. Booleans are left out: "on"
+/// and 要 are values only where something expects one.
+pub fn scan(sentence: &Sentence, span: Span) -> Vec<Found> {
+    /// The most tokens that come before the heart of a value, as in "in the next half hour".
+    const LEAD: usize = 4;
+    let tokens = &sentence.tokens;
+    let mut found = Vec::new();
+    let addresses = sentence.plain.contains(['@', '.', '/']);
+    if !addresses && !sentence.cues.contains(Cues::VALUE) {
+        return found;
+    }
+    let mut at = span.start;
+    while at < span.end {
+        let near = tokens[at..span.end].iter().take(LEAD + 1).any(|token| token.cues.contains(Cues::VALUE));
+        let readers: &[Reader] = match (addresses, near) {
+            (false, false) => &[],
+            (false, true) => &[Reader::When, Reader::Duration, Reader::Number],
+            (true, _) => &[Reader::Email, Reader::Url, Reader::When, Reader::Duration, Reader::Number],
+        };
+        let next = longest(readers, sentence, Span::new(at, span.end));
+        at = next.as_ref().map_or(at + 1, |next| next.span.end);
+        found.extend(next);
+    }
+    found
+}
+
+fn longest(readers: &[Reader], sentence: &Sentence, rest: Span) -> Option<Found> {
+    let first = &sentence.tokens[rest.start];
+    if readers.is_empty() || first.is_pause() || !may_start(sentence, rest.start) {
+        return None;
+    }
+    let elusive = sentence.meanings(rest).find(|(meaning, _)| *meaning == Meaning::Elusive);
+    let readings = readers.iter().filter_map(|&reader| read_start(reader, sentence, rest));
+    let readings = readings.chain(elusive.map(|(_, len)| (Value::Elusive, rest.start + len)));
+    let (mut value, mut end) = readings.reduce(|best, next| if next.1 > best.1 { next } else { best })?;
+
+    let span = Span::new(rest.start, end);
+    if matches!(value, Value::Number(_)) && is_part_of_a_name(sentence, span) {
+        return None;
+    }
+    let mut after = Cursor::new(sentence, Span::new(end, rest.end), false);
+    if sentence.cues_at(end - 1).contains(Cues::VALUE) && after.eat(Meaning::OrSo).is_some() {
+        (value, end) = (Value::Elusive, after.at);
+    }
+    let figurative = |(meaning, len)| {
+        use Meaning::{Half, Now, Numeral, Ordinal};
+        len == span.len() && matches!(meaning, Numeral(1) | Ordinal(_) | Half | Now)
+    };
+    let idiom = first.cues.contains(Cues::IDIOM) && span.len() == usize::from(first.phrase_len);
+    Some(Found { span: Span::new(rest.start, end), value, weak: idiom || sentence.meanings(span).any(figurative) })
+}
+
+/// No value starts inside a known phrase, or inside a word such as `mp3`.
+fn may_start(sentence: &Sentence, at: usize) -> bool {
+    let after_letters = at > 0 && sentence.tokens[at - 1].kind == TokenKind::Word && !sentence.is_word_edge(at);
+    let token = &sentence.tokens[at];
+    token.phrase_len > 0 && (!after_letters || matches!(token.kind, TokenKind::Symbol(_)) && !token.is('-'))
+}
+
+/// A lone Chinese numeral is a number only if it counts something or ends its clause.
+fn is_part_of_a_name(sentence: &Sentence, span: Span) -> bool {
+    let means = |at: usize, wanted: Meaning| {
+        sentence.meanings(Span::new(at, sentence.tokens.len())).any(|(meaning, _)| meaning == wanted)
+    };
+    if span.len() > 1 || sentence.tokens[span.start].kind != TokenKind::Han {
+        return false;
+    }
+    let ends_clause = sentence.tokens.get(span.end).is_none_or(|next| !next.is_content());
+    span.start > 0 && means(span.start - 1, Meaning::Surname)
+        || !ends_clause && !means(span.end, Meaning::Measure) && !means(span.end, Meaning::OrSo)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,232 @@
+//! Numbers in digits, in words, or in both.
+
+use smallvec::SmallVec;
+
+use super::cursor::{Cursor, take};
+use crate::text::{Meaning::*, TokenKind};
+
+/// A number with its sign, fraction or per cent. 50% is 50.
+pub fn quantity(c: &mut Cursor) -> Option<f64> {
+    let dash = |c: &mut Cursor| {
+        // In 3-5 the dash joins.
+        let joins =
+            c.glued() && c.at > 0 && matches!(c.sentence.tokens[c.at - 1].kind, TokenKind::Digits | TokenKind::Word);
+        (!joins && c.mark('-').is_some() && c.glued()).then_some(())
+    };
+    let negative = c.attempt(dash).is_some() || c.eat(Minus).is_some();
+    c.mark('+');
+    let position = c.attempt(|c| ordinal(c).filter(|_| !c.sees(Plus)));
+    let amount = position.or_else(|| amount(c))?;
+    c.eat(Percent);
+    let runs_on =
+        c.token().is_some_and(|next| !next.spaced && matches!(next.kind, TokenKind::Symbol(mark) if mark.is_numeric()));
+    (amount.is_finite() && !runs_on).then_some(if negative { -amount } else { amount })
+}
+
+/// A number without a sign: whole, decimal or with a fraction.
+pub fn amount(c: &mut Cursor) -> Option<f64> {
+    if let Some(fraction) = c.attempt(fraction) {
+        return Some(tidy(fraction * scales(c)));
+    }
+    let whole = c.attempt(decimal)?;
+    let part = c.attempt(|c| {
+        c.eat(Plus);
+        fraction(c).filter(|part| *part < 1.0 && whole.fract() == 0.0)
+    });
+    Some(tidy(part.map_or(whole, |part| (whole + part) * scales(c))))
+}
+
+/// Drops the binary noise of 2.33 × 1000.
+fn tidy(number: f64) -> f64 {
+    if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) }
+}
+
+fn scales(c: &mut Cursor) -> f64 {
+    let scale = |c: &mut Cursor| {
+        c.eat(One);
+        take!(c, Scale(scale) => scale)
+    };
+    std::iter::from_fn(|| c.attempt(scale)).product()
+}
+
+fn fraction(c: &mut Cursor) -> Option<f64> {
+    let vulgar = |c: &mut Cursor| {
+        let (_, value) =
+            [('½', 0.5), ('¼', 0.25), ('¾', 0.75)].into_iter().find(|(mark, _)| c.mark(*mark).is_some())?;
+        Some(value)
+    };
+    let slashed = |c: &mut Cursor| {
+        let above: f64 = c.digits()?.parse().ok()?;
+        c.joint('/')?;
+        let below: f64 = c.digits()?.parse().ok()?;
+        c.joint('/').is_none().then_some(above / below)
+    };
+    let parts_of = |c: &mut Cursor| {
+        let start = c.at;
+        let below = cardinal(c)?;
+        let per_cent = c.at == start + 1 && c.sentence.tokens[start].kind == TokenKind::Han && below == 100.0;
+        c.eat(PartsOf)?;
+        decimal(c).map(|above| if per_cent { above } else { above / below })
+    };
+    let worded = |c: &mut Cursor| {
+        let article = c.eat(One).is_some();
+        let above = if article { 1 } else { take!(c, Numeral(count @ 1..10) => count)? };
+        c.joint('-');
+        // "A third time" counts nothing.
+        take!(c, Fraction(below) if !article || below == 2 || below == 4 => f64::from(above) / f64::from(below))
+    };
+    vulgar(c)
+        .or_else(|| c.attempt(slashed))
+        .or_else(|| c.attempt(parts_of))
+        .or_else(|| c.attempt(worded))
+        .or_else(|| c.eat(Half).map(|()| 0.5))
+}
+
+/// A cardinal, and the digits after a spoken point.
+fn decimal(c: &mut Cursor) -> Option<f64> {
+    let whole = cardinal(c)?;
+    let decimals = c.attempt(|c| {
+        c.eat(Point)?;
+        let mut digits = String::new();
+        while let Some(digit) = take!(c, Numeral(digit @ 0..10) => digit) {
+            digits.push(char::from(b'0' + digit));
+        }
+        if digits.is_empty() && !c.at_han() {
+            digits = below_hundred(c)?.to_string();
+        }
+        // 三点五十 and 三点一刻 are times.
+        let timely = take!({ *c }, Scale(10.0) | Field(crate::text::Unit::QuarterHour) => ()).is_some();
+        format!("0.{digits}").parse::<f64>().ok().filter(|_| !digits.is_empty() && !timely)
+    });
+    Some(decimals.map_or(whole, |decimals| (whole + decimals) * scales(c)))
+}
+
+/// Counts and scales, as in "two hundred and five" and 两万五.
+pub fn cardinal(c: &mut Cursor) -> Option<f64> {
+    if let Some(number) = c.attempt(|c| spelled_out(c, 3)) {
+        return Some(number);
+    }
+    let mut groups = SmallVec::<[f64; 6]>::new();
+    let mut count = c.attempt(count);
+    if let Some(count) = count
+        && c.sentence.tokens[c.at - 1].kind == TokenKind::Digits
+        && let Some(scale) = take!(c, ShortScale(scale) => scale)
+    {
+        return Some(count * scale);
+    }
+    if count.is_none() {
+        let article = |c: &mut Cursor| c.eat(One).and(take!({ *c }, Scale(_) => ()));
+        c.attempt(article).or_else(|| take!({ *c }, Scale(..=1e3) => ()))?;
+    }
+    let (mut last_scale, mut shorthand) = (f64::INFINITY, false);
+    while let (han, Some(scale)) = (c.at_han(), take!(c, Scale(scale) => scale)) {
+        match (count.take(), groups.last_mut()) {
+            // 万万 and "hundred thousand".
+            (None, Some(group)) if *group >= scale && scale >= last_scale => *group *= scale,
+            (count, _) => {
+                let smaller = groups.iter().rev().take_while(|group| **group < scale).count();
+                let sum = groups.drain(groups.len() - smaller..).sum::<f64>() + count.unwrap_or(0.0);
+                groups.push(if count.is_none() && smaller == 0 { scale } else { sum * scale });
+            }
+        }
+        last_scale = scale;
+        let mut next = *c;
+        let gap = next.eat(Plus).is_some();
+        if gap && han && next.sees(Scale(10.0)) {
+            c.at = next.at;
+        } else if { next }.attempt(fraction).is_none() || !gap {
+            count = self::count(&mut next).filter(|count| *count < scale);
+            c.at = if count.is_some() { next.at } else { c.at };
+            // In 两万五 the last digit takes the next scale down; in 两万零五 it does not.
+            shorthand = han && !gap;
+        }
+    }
+    let rest = count.map_or(0.0, |count| if shorthand && count < 10.0 { count * last_scale / 10.0 } else { count });
+    Some(groups.iter().sum::<f64>() + rest)
+}
+
+/// Chinese digits read one by one, as in 二零二七, if there are at least `fewest`.
+pub fn spelled_out(c: &mut Cursor, fewest: usize) -> Option<f64> {
+    let (start, mut number) = (c.at, 0.0);
+    while let Some(digit) = c.attempt(|c| if c.at_han() { take!(c, Numeral(digit) => digit) } else { None }) {
+        number = number * 10.0 + f64::from(digit);
+    }
+    (c.at - start >= fewest).then_some(number)
+}
+
+fn count(c: &mut Cursor) -> Option<f64> {
+    c.attempt(literal).or_else(|| below_hundred(c).map(f64::from))
+}
+
+/// One word, or two as in "twenty-one".
+pub fn below_hundred(c: &mut Cursor) -> Option<u8> {
+    let first = take!(c, Numeral(first) => first)?;
+    let ones = c.attempt(|c| {
+        c.joint('-');
+        take!(c, Numeral(ones @ 1..10) if first >= 20 => ones)
+    });
+    Some(first + ones.unwrap_or(0))
+}
+
+/// Digits with their separators: 1,234.5, .5, 2e3. A version such as 1.2.3 is no number.
+fn literal(c: &mut Cursor) -> Option<f64> {
+    let start = c.at;
+    let inside_a_word = c.token()?.is('.') && !c.sentence.is_word_edge(c.at) && !c.sentence.tokens[c.at - 1].is('-');
+    if inside_a_word || c.at > 0 && c.sentence.tokens[c.at - 1].kind == TokenKind::Symbol('.') {
+        return None;
+    }
+    let whole = c.digits();
+    let group = |c: &mut Cursor, len: usize| {
+        c.attempt(|c| c.joint(',').and(c.digits()).filter(|group| group.len() == len).map(drop))
+    };
+    if whole.is_some_and(|whole| whole.len() <= 3) {
+        let thousands = |c: &mut Cursor| {
+            // Indian grouping has pairs first: 12,34,567.
+            while group(c, 2).is_some() {}
+            group(c, 3)
+        };
+        while c.attempt(thousands).is_some() {}
+    }
+    let point = c.attempt(|c| {
+        c.token().filter(|token| token.kind == TokenKind::Symbol('.') && (whole.is_none() || !token.spaced))?;
+        c.at += 1;
+        c.digits()
+    });
+    whole.or(point)?;
+    c.attempt(|c| {
+        c.glued().then(|| c.word("e"))??;
+        c.joint('-').or_else(|| c.joint('+'));
+        c.glued().then(|| c.digits())?
+    });
+    let mut after = *c;
+    if after.joint('.').and(after.digits()).is_some() {
+        return None;
+    }
+    let tokens = &c.sentence.tokens;
+    let text = &c.sentence.plain[tokens[start].plain().start..tokens[c.at - 1].plain().end];
+    text.parse().or_else(|_| text.replace(',', "").parse()).ok()
+}
+
+/// "third", "twenty-first", "3rd", 第三.
+pub fn ordinal(c: &mut Cursor) -> Option<f64> {
+    if c.eat(OrdinalPrefix).is_some() {
+        return cardinal(c);
+    }
+    if let Some(digits) = c.digits() {
+        return c.glued().then(|| c.eat(OrdinalSuffix))?.and(digits.parse().ok());
+    }
+    let tens = take!(c, Numeral(tens @ 20..) => tens).unwrap_or(0);
+    c.joint('-');
+    take!(c, Ordinal(position) if tens == 0 || position < 10 => f64::from(tens + position))
+}
+
+/// A whole number within `range`, for a field of a date or time.
+pub fn field(c: &mut Cursor, range: std::ops::RangeInclusive<u16>) -> Option<u16> {
+    c.attempt(|c| {
+        let number = match c.digits() {
+            Some(digits) => digits.parse().ok()?,
+            None => c.attempt(|c| spelled_out(c, 2)).or_else(|| cardinal(c))?,
+        };
+        Some(number as u16).filter(|field| f64::from(*field) == number && range.contains(field))
+    })
+}

@@ -1,0 +1,216 @@
+//! Turns a date or time as said into one on the calendar. `docs/values.md` gives the rules.
+
+use std::sync::OnceLock;
+
+use jiff::civil::{Date, DateTime, Time};
+use jiff::tz::{Offset, TimeZone};
+use jiff::{Span, Timestamp, ToSpan, ZonedDateTime};
+
+use super::When;
+use super::clock::Clock;
+use super::day::Written;
+use crate::text::{DayPart, Unit};
+
+const HALF_DAY: i32 = 12 * 3600;
+/// With no half of the day given, hours before this one are in the afternoon.
+const FIRST_MORNING_HOUR: u8 = 6;
+
+/// The moment of a request. The clock is read on first use, which most requests never reach.
+#[derive(Debug)]
+pub struct Present<'a> {
+    instant: Option<Timestamp>,
+    zone: &'a TimeZone,
+    now: OnceLock<ZonedDateTime>,
+}
+
+impl<'a> Present<'a> {
+    pub fn new(instant: Option<Timestamp>, zone: &'a TimeZone) -> Self {
+        Self { instant, zone, now: OnceLock::new() }
+    }
+
+    pub fn now(&self) -> &ZonedDateTime {
+        self.now.get_or_init(|| self.instant.unwrap_or_else(Timestamp::now).to_zoned_datetime(self.zone.clone()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unresolved {
+    /// A part is missing, or could be read two ways: worth a question.
+    Incomplete,
+    /// There is no such day or time.
+    Impossible,
+}
+
+impl From<jiff::Error> for Unresolved {
+    fn from(_: jiff::Error) -> Self {
+        Self::Impossible
+    }
+}
+
+type Resolved<T> = Result<T, Unresolved>;
+
+impl When {
+    /// The day. One that ends a range is the first that fits on or after `start`.
+    pub fn date(&self, now: &ZonedDateTime, start: Option<Date>) -> Resolved<Date> {
+        if self.is_instant() {
+            return Ok(self.datetime(now, None)?.date());
+        }
+        if let (Some(weekday), Some(_), false) = (self.weekday, self.shift, self.anchored) {
+            // "In two weeks on Friday" is that week's Friday.
+            let day = now.date().checked_add(self.shift_span()?)?;
+            return Ok(day.checked_add((i32::from(weekday) - i32::from(weekday_of(day))).days())?);
+        }
+        let named = self.named_day(now.date(), start.unwrap_or(now.date()))?;
+        let day = named.or(self.shift.map(|_| now.date())).ok_or(Unresolved::Incomplete)?;
+        let day = day.checked_add(self.shift_span()?)?;
+        let agrees = self.weekday.is_none_or(|weekday| weekday == weekday_of(day));
+        let checked = self.written.is_some() || self.days_ahead.is_some();
+        if checked && !agrees { Err(Unresolved::Incomplete) } else { Ok(day) }
+    }
+
+    /// The time of day. One that ends a range is the first that fits after `start`.
+    pub fn time(&self, now: &ZonedDateTime, start: Option<Time>) -> Resolved<Time> {
+        if self.is_instant() {
+            return Ok(self.datetime(now, None)?.time());
+        }
+        let at = |seconds: i32| Time::midnight().wrapping_add(seconds.seconds());
+        let (likely, other) = self.readings()?;
+        let later = start
+            .and_then(|start| [Some(likely), other].into_iter().flatten().map(at).filter(|time| *time > start).min());
+        Ok(later.unwrap_or(at(likely)))
+    }
+
+    /// The instant. One that ends a range takes from `start` whatever it leaves out.
+    pub fn datetime(&self, now: &ZonedDateTime, start: Option<&ZonedDateTime>) -> Resolved<ZonedDateTime> {
+        if self.is_instant() {
+            let day = self.named_day(now.date(), now.date())?;
+            return if day.is_some() { Err(Unresolved::Incomplete) } else { Ok(now.checked_add(self.shift_span()?)?) };
+        }
+        if self.clock.is_none() && self.part.is_none() && self.shift.is_some() {
+            return Err(Unresolved::Incomplete);
+        }
+        let floor = start.unwrap_or(now);
+        let day = if self.has_day() { self.date(now, start.map(ZonedDateTime::date))? } else { floor.date() };
+        let (likely, other) = self.readings()?;
+        let at =
+            |day: Date, seconds: i32| self.in_zone(day.at(0, 0, 0, 0).checked_add(seconds.seconds())?, now.time_zone());
+        let mut readings = [Some(likely), other];
+        if start.is_some_and(|start| start.date() == day) {
+            readings.sort_unstable();
+        } else if likely >= 2 * HALF_DAY && day == now.date() {
+            // At one in the morning, "tonight at 2" is an hour away.
+            readings = [Some(likely - 2 * HALF_DAY), Some(likely)];
+        } else {
+            readings[1] = other.filter(|other| *other > likely);
+        }
+        for seconds in readings.into_iter().flatten() {
+            let instant = at(day, seconds)?;
+            if instant > *floor || instant == *floor && start.is_none() && likely < 2 * HALF_DAY {
+                return Ok(instant);
+            }
+        }
+        let weekday_alone =
+            self.weekday.is_some() && self.period.is_none() && self.written.is_none() && self.days_ahead.is_none();
+        match (self.has_day(), start) {
+            (false, Some(_)) => at(day.tomorrow()?, other.map_or(likely, |other| other.min(likely))),
+            (false, None) => at(day.tomorrow()?, likely),
+            (true, _) if weekday_alone && self.shift.is_none() => at(day.checked_add(1.week())?, likely),
+            (true, _) => at(day, likely),
+        }
+    }
+
+    /// This start of a range, with the day and the half of the day that only its `end` names:
+    /// "3 to 5pm tomorrow".
+    pub fn starting(mut self, end: &Self) -> Self {
+        if !self.has_day() && self.clock.is_some() && !end.is_instant() {
+            self = Self { clock: self.clock, part: self.part, ..*end };
+        }
+        if let (Some(clock), Some(last)) = (&mut self.clock, end.clock)
+            && clock.part.or(self.part).is_none()
+            && clock.hour % 12 <= last.hour % 12
+        {
+            clock.part = last.part.or(end.part);
+        }
+        self
+    }
+
+    /// A time in a daylight-saving gap moves forward by the gap; one in an overlap is the earlier.
+    fn in_zone(&self, civil: DateTime, zone: &TimeZone) -> Resolved<ZonedDateTime> {
+        Ok(match self.clock.and_then(|clock| clock.offset) {
+            Some(offset) => Offset::from_seconds(offset)?.to_timestamp(civil)?.to_zoned_datetime(zone.clone()),
+            None => zone.to_zoned_datetime(civil)?,
+        })
+    }
+
+    fn shift_span(&self) -> Resolved<Span> {
+        self.shift.map_or(Some(Span::new()), |shift| shift.span()).ok_or(Unresolved::Impossible)
+    }
+
+    /// Seconds after midnight: the likely reading, and the other half of the day's if it is open.
+    fn readings(&self) -> Resolved<(i32, Option<i32>)> {
+        let noon = (self.part == Some(DayPart::Midday)).then_some(Clock {
+            hour: 12,
+            seconds: 0,
+            exact: true,
+            part: None,
+            offset: None,
+        });
+        let clock = self.clock.or(noon).ok_or(Unresolved::Incomplete)?;
+        let (hour, dial) = (clock.hour, clock.hour % 12);
+        let at = |hour: u8| i32::from(hour) * 3600 + clock.seconds;
+        let hour = match (clock.part, self.part) {
+            _ if hour > 12 => hour,
+            (Some(DayPart::Early), Some(DayPart::Night)) => dial + 24,
+            (None, Some(DayPart::Night)) if dial < 5 => dial + 24,
+            (Some(DayPart::Early), _) | (None, Some(DayPart::Early)) => dial,
+            (Some(_), _) | (None, Some(DayPart::Afternoon | DayPart::Night)) => dial + 12,
+            (None, Some(DayPart::Midday)) if dial < FIRST_MORNING_HOUR => dial + 12,
+            (None, Some(_)) => hour,
+            (None, None) if clock.exact => hour,
+            (None, None) if dial < FIRST_MORNING_HOUR => return Ok((at(dial + 12), Some(at(dial)))),
+            (None, None) => return Ok((at(dial), Some(at(dial + 12)))),
+        };
+        Ok((at(hour), None))
+    }
+
+    /// The day that the words name, before any shift. What they leave open is the first fit from `floor`.
+    fn named_day(&self, today: Date, floor: Date) -> Resolved<Option<Date>> {
+        Ok(Some(match (self.written, self.days_ahead, self.weekday, self.period) {
+            (Some(written), ..) => written_day(written, self.period, today, floor)?,
+            (_, Some(days), ..) => today.checked_add(days.days())?,
+            (_, _, Some(weekday), Some((Unit::Week, weeks))) => {
+                today.checked_add((i32::from(weeks) * 7 + i32::from(weekday) - i32::from(weekday_of(today))).days())?
+            }
+            (.., Some(_)) => return Err(Unresolved::Incomplete),
+            (_, _, Some(weekday), None) => {
+                floor.checked_add(i32::from((weekday + 7 - weekday_of(floor)) % 7).days())?
+            }
+            (None, None, None, None) => return Ok(None),
+        }))
+    }
+}
+
+fn weekday_of(day: Date) -> u8 {
+    day.weekday().to_monday_zero_offset() as u8
+}
+
+fn written_day(written: Written, period: Option<(Unit, i8)>, today: Date, floor: Date) -> Resolved<Date> {
+    let Written { year, month, day, ambiguous } = written;
+    let in_month = |from: Date, months: i32| {
+        let first = from.first_of_month().checked_add(months.months())?;
+        Date::new(first.year(), first.month(), day)
+    };
+    Ok(match (year, month, period) {
+        _ if ambiguous => return Err(Unresolved::Incomplete),
+        (Some(year), Some(month), _) => Date::new(year, month, day)?,
+        (_, Some(month), Some((Unit::Year, years))) => Date::new(today.year() + i16::from(years), month, day)?,
+        (_, None, Some((Unit::Month, months))) => in_month(today, months.into())?,
+        // Eight years hold a 29 February, and three months a 31st.
+        (_, Some(month), _) => first_from(floor, (0..=8).map(|years| Date::new(floor.year() + years, month, day)))?,
+        (_, None, _) => first_from(floor, (0..3).map(|months| in_month(floor, months)))?,
+    })
+}
+
+fn first_from(floor: Date, days: impl Iterator<Item = Result<Date, jiff::Error>>) -> Resolved<Date> {
+    days.flatten().find(|day| *day >= floor).ok_or(Unresolved::Impossible)
+}

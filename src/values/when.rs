@@ -1,0 +1,202 @@
+//! Gathers the parts of a date or time, in whatever order they come.
+
+use super::clock::{self, Clock};
+use super::cursor::{Cursor, take};
+use super::day::{self, Written};
+use super::length::{Length, length};
+use crate::text::language::Language;
+use crate::text::{DayPart, Meaning, Unit};
+use Meaning::{Ago, At, Bound, From, Glue, In, Later, To};
+
+/// A date or time as said. [`When::date`], [`When::time`] and [`When::datetime`] resolve it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct When {
+    pub(super) now: Option<()>,
+    pub(super) days_ahead: Option<i8>,
+    pub(super) weekday: Option<u8>,
+    pub(super) written: Option<Written>,
+    /// A week, month or year, counted from this one.
+    pub(super) period: Option<(Unit, i8)>,
+    /// From the day that the other parts name, or else from now.
+    pub(super) shift: Option<Length>,
+    /// The shift is from a named day, as in "3 days from Tuesday".
+    pub(super) anchored: bool,
+    pub(super) clock: Option<Clock>,
+    pub(super) part: Option<DayPart>,
+}
+
+impl When {
+    pub fn has_day(&self) -> bool {
+        self.days_ahead.is_some()
+            || self.weekday.is_some()
+            || self.written.is_some()
+            || self.period.is_some()
+            || self.shift.is_some()
+    }
+
+    pub fn has_time(&self) -> bool {
+        self.clock.is_some() || self.is_instant() || self.part == Some(DayPart::Midday)
+    }
+
+    /// "Now" and "in ten minutes" name a day and a time at once.
+    pub fn is_instant(&self) -> bool {
+        self.clock.is_none()
+            && (self.now.is_some() || self.shift.is_some_and(|shift| shift.seconds != 0.0 || shift.days.fract() != 0.0))
+    }
+
+    /// Whether its only time is a part of the day, such as "morning".
+    pub fn is_part_of_day(&self) -> bool {
+        self.clock.is_none() && self.part.is_some()
+    }
+
+    pub fn day_only(self) -> Self {
+        Self { clock: None, part: None, ..self }
+    }
+
+    pub fn time_only(self) -> Self {
+        if self.is_instant() { self } else { Self { clock: self.clock, part: self.part, ..Self::default() } }
+    }
+
+    /// `day` with this part of the day, as text that reads back the same.
+    pub fn with_part_of_day(&self, day: jiff::civil::Date) -> String {
+        let part = self.part.and_then(|part| Language::word_for(Meaning::Part(part)));
+        part.map_or_else(|| day.to_string(), |part| format!("{day} {part}"))
+    }
+
+    /// Both as one, unless they each name the same part.
+    pub fn merged(self, other: Self) -> Option<Self> {
+        fn either<T>(a: Option<T>, b: Option<T>) -> Option<Option<T>> {
+            (a.is_none() || b.is_none()).then(|| a.or(b))
+        }
+        let two_days = |a: &Self, b: &Self| a.days_ahead.is_some() && (b.written.is_some() || b.period.is_some());
+        let two_times = |a: &Self, b: &Self| a.is_instant() && b.clock.is_some();
+        if two_days(&self, &other) || two_days(&other, &self) || two_times(&self, &other) || two_times(&other, &self) {
+            return None;
+        }
+        Some(Self {
+            now: either(self.now, other.now)?,
+            days_ahead: either(self.days_ahead, other.days_ahead)?,
+            weekday: either(self.weekday, other.weekday)?,
+            written: either(self.written, other.written)?,
+            period: either(self.period, other.period)?,
+            shift: either(self.shift, other.shift)?,
+            anchored: self.anchored || other.anchored,
+            clock: either(self.clock, other.clock)?,
+            part: either(self.part, other.part.filter(|_| other.part != self.part))?,
+        })
+    }
+
+    /// This, with the day or the time of `earlier` where it names none: "make it Friday".
+    pub fn correcting(self, earlier: Self) -> Self {
+        match (self.has_day(), self.has_time()) {
+            (true, false) if self.part.is_none() => Self { clock: earlier.clock, part: earlier.part, ..self },
+            (false, _) if self.now.is_none() => {
+                let part = self.part.or(earlier.part.filter(|_| self.clock.is_some_and(|clock| clock.part.is_none())));
+                Self { clock: self.clock, part, ..earlier }
+            }
+            _ => self,
+        }
+    }
+}
+
+pub fn when(c: &mut Cursor) -> Option<When> {
+    let mut when = When::default();
+    loop {
+        let first = when == When::default();
+        let next = c.attempt(|c| {
+            let mut introduced = first && (c.expected || c.follows(&[At]));
+            let ranged = first && c.follows(&[From, To, Bound, Meaning::Plus]);
+            for _ in 0..3 {
+                if let Some(merged) = c.attempt(|c| when.merged(part(c, &when, introduced, ranged)?)) {
+                    return Some(merged);
+                }
+                introduced = c.eat(At).is_some();
+                let iso = !first && c.glued() && c.word("t").is_some();
+                let glue = |c: &mut Cursor| {
+                    if first { c.word("on").or_else(|| c.word("the")) } else { c.eat(Glue).or_else(|| c.mark('-')) }
+                };
+                (introduced || iso || glue(c).is_some()).then_some(())?;
+            }
+            None
+        });
+        match next {
+            Some(next) => when = next,
+            None => return (!first).then_some(when),
+        }
+    }
+}
+
+/// One part. `introduced` follows "at", and `ranged` follows "from" or "to".
+fn part(c: &mut Cursor, so_far: &When, introduced: bool, ranged: bool) -> Option<When> {
+    let none = When::default();
+    if let Some((shift, anchored)) = c.attempt(shift) {
+        return Some(When { shift: Some(shift), anchored, ..none });
+    }
+    if let Some((weekday, _)) = c.attempt(|c| c.eat(Meaning::Recent).and_then(|()| day::weekday(c))) {
+        return Some(When { weekday: Some(weekday), shift: Some(Length::WEEK.backwards()), anchored: true, ..none });
+    }
+    if c.eat(Meaning::EndOfDay).or_else(|| c.attempt(|c| c.eat(Meaning::EndOf).filter(|()| opens_a_day(*c)))).is_some()
+    {
+        return Some(When { clock: Some(Clock::LAST_SECOND), ..none });
+    }
+    if let Some((weekday, week)) = c.attempt(day::weekday) {
+        return Some(When { weekday: Some(weekday), period: week.map(|week| (Unit::Week, week)), ..none });
+    }
+    if let Some(written) = c.attempt(day::written) {
+        return Some(When { written: Some(written), ..none });
+    }
+    // After "to" or "for", a number is an hour only beside another time: "from 3 to 5pm".
+    let mut ahead = *c;
+    let beside_time = super::number::field(&mut ahead, 0..=24).is_some()
+        && (take!({ ahead }, Meaning::Part(_) | Meaning::DayAndPart(..) => ()).is_some()
+            && !ahead.sees(Meaning::WeakUnit(Unit::Day))
+            || (ranged || c.at == 0)
+                && ahead.eat(To).or_else(|| ahead.eat(Meaning::Plus)).is_some()
+                && clock::clock(&mut ahead, false).is_some());
+    let bare = introduced || beside_time || so_far.part.is_some() && !c.at_han() || ranged && ends_a_range(c);
+    if let Some(clock) = c.attempt(|c| clock::clock(c, bare)) {
+        return Some(When { clock: Some(clock), ..none });
+    }
+    let named = c.take(|meaning| match meaning {
+        Meaning::Now => Some(When { now: Some(()), ..none }),
+        Meaning::Day(days) => Some(When { days_ahead: Some(days), ..none }),
+        Meaning::DayAndPart(days, part) => Some(When { days_ahead: Some(days), part: Some(part), ..none }),
+        Meaning::Part(part) => Some(When { part: Some(part), ..none }),
+        Meaning::Period(unit, count) => Some(When { period: Some((unit, count)), ..none }),
+        _ => None,
+    });
+    named.or_else(|| c.attempt(day::week).map(|week| When { period: Some((Unit::Week, week)), ..none })).or_else(|| {
+        // The 晚 of 周五晚八点.
+        let part = if c.at_han() { take!(c, Meaning::ShortPart(part) => part) } else { None }?;
+        clock::clock(&mut { *c }, false).map(|_| When { part: Some(part), ..none })
+    })
+}
+
+/// Whether a time stands before the "to" that the cursor follows.
+fn ends_a_range(c: &Cursor) -> bool {
+    let before_to = c.at.saturating_sub(1);
+    c.follows(&[To, Meaning::Plus])
+        && (before_to.saturating_sub(4)..before_to).any(|at| {
+            let mut start = Cursor { at, end: before_to, ..*c };
+            clock::clock(&mut start, false).is_some() && start.at == before_to
+        })
+}
+
+/// "In ten minutes", 半小时后, "two days ago", and the start of "3 days from Tuesday".
+fn shift(c: &mut Cursor) -> Option<(Length, bool)> {
+    let leads = c.eat(In).is_some();
+    let length = length(c)?;
+    if c.eat(Ago).is_some() {
+        return Some((length.backwards(), opens_a_day(*c)));
+    }
+    let after_day = |c: &mut Cursor| c.eat(From).filter(|()| opens_a_day(*c));
+    // "A one second time difference" is not later.
+    let later = |c: &mut Cursor| (leads || c.word("time").is_none()).then(|| c.eat(Later))?;
+    let anchored = c.attempt(after_day).is_some();
+    (anchored || c.attempt(later).is_some() || leads).then_some((length, anchored))
+}
+
+fn opens_a_day(mut c: Cursor) -> bool {
+    c.eat(Glue);
+    c.attempt(day::weekday).is_some() || c.attempt(day::written).is_some() || take!(c, Meaning::Day(_) => ()).is_some()
+}
