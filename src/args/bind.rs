@@ -1,0 +1,168 @@
+//! The one binder: turns what a tier proposes into a call's arguments, or says what is wrong.
+
+use std::fmt;
+
+use serde_json::{Map, Value};
+
+use super::convert::{convert, from_member, from_text};
+use super::dates::{self, Said, Sayings};
+use super::{Kind, Signature, Utterance};
+use crate::text::Span;
+use crate::values::Reader;
+
+pub type Args = Map<String, Value>;
+pub type Arguments<'a> = Vec<Argument<'a>>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Argument<'a> {
+    pub param: usize,
+    pub given: Given<'a>,
+    /// Where the sentence says it; empty if it does not.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Given<'a> {
+    Text(&'a str),
+    /// A value of the param's own list.
+    Listed(&'a str),
+    Json(&'a Value),
+}
+
+impl<'a> Argument<'a> {
+    /// The words of `span`, as the user wrote them.
+    pub fn words(param: usize, span: Span, utterance: &Utterance<'a>) -> Self {
+        Self { param, given: Given::Text(utterance.sentence.written(span)), span }
+    }
+
+    pub fn json(param: usize, value: &'a Value) -> Self {
+        Self { param, given: Given::Json(value), span: Span::default() }
+    }
+
+    pub fn text(&self) -> Option<&'a str> {
+        match self.given {
+            Given::Text(text) | Given::Listed(text) => Some(text),
+            Given::Json(value) => value.as_str(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bound {
+    pub args: Args,
+    /// Params to ask for: required and absent, or begun and not finished.
+    pub missing: Vec<usize>,
+    /// The day of a datetime that still lacks its time.
+    pub begun: Vec<(usize, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Invalid {
+    Wrong(String),
+    /// The words stand for each of these list values.
+    Ambiguous(Vec<String>),
+    /// A date or time with a part missing, and its day if that is known.
+    Incomplete(Option<String>),
+}
+
+impl Invalid {
+    pub(super) fn of(self, name: &str) -> Self {
+        if let Self::Wrong(cause) = self { Self::Wrong(format!("{name}: {cause}")) } else { self }
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Wrong(cause) => formatter.write_str(cause),
+            Self::Ambiguous(values) => write!(formatter, "it could be any of: {}", values.join(", ")),
+            Self::Incomplete(_) => formatter.write_str("a part of the date or time is missing or unclear"),
+        }
+    }
+}
+
+pub fn bind(signature: &Signature, arguments: &[Argument], utterance: &Utterance) -> Result<Bound, Invalid> {
+    let (params, context) = (&signature.params, utterance.context);
+    let sayings = gather_dates(signature, arguments)?;
+    let mut bound = Bound::default();
+    for (index, param) in params.iter().enumerate() {
+        let given = match sayings.iter().find(|said| said.param == index) {
+            Some(said) => Some(resolve_date(&param.ty.kind, said, &sayings, utterance)),
+            None => {
+                let own = arguments.iter().filter(|argument| argument.param == index);
+                let values = own.map(|argument| match argument.given {
+                    Given::Text(text) => from_text(&param.ty, text, context),
+                    Given::Listed(text) if param.ty.is_array() => {
+                        from_member(param.ty.item(), text, context).map(|item| vec![item].into())
+                    }
+                    Given::Listed(text) => from_member(&param.ty, text, context),
+                    Given::Json(value) => convert(&param.ty, value, context),
+                });
+                values.reduce(|first, second| join(first?, second?))
+            }
+        };
+        match given.or_else(|| param.default.as_ref().map(|default| convert(&param.ty, default, context))) {
+            Some(Ok(value)) => drop(bound.args.insert(param.name.clone(), value)),
+            Some(Err(Invalid::Incomplete(day))) => {
+                bound.missing.push(index);
+                bound.begun.extend(day.map(|day| (index, day)));
+            }
+            Some(Err(invalid)) => return Err(invalid.of(&param.name)),
+            None => bound.missing.extend(param.required.then_some(index)),
+        }
+    }
+    if let Some((_, validator)) = signature.schema.as_ref().filter(|_| bound.missing.is_empty()) {
+        let instance = Value::Object(bound.args.clone());
+        validator
+            .validate(&instance)
+            .map_err(|error| Invalid::Wrong(format!("{error} at `{}`", error.instance_path())))?;
+    }
+    Ok(bound)
+}
+
+/// Two values for one param.
+fn join(first: Value, second: Value) -> Result<Value, Invalid> {
+    match (first, second) {
+        (Value::Array(first), Value::Array(second)) => Ok([first, second].concat().into()),
+        (first, second) if first == second => Ok(first),
+        (first, second) => Err(Invalid::Wrong(format!("it is given twice, as {first} and {second}"))),
+    }
+}
+
+fn gather_dates(signature: &Signature, arguments: &[Argument]) -> Result<Sayings, Invalid> {
+    let mut sayings = Sayings::new();
+    for argument in arguments {
+        let param = &signature.params[argument.param];
+        let dated = param.ty.reader() == Some(Reader::When) && param.ty.list.is_none();
+        let Some(text) = argument.text().filter(|_| dated) else { continue };
+        let when = dates::read(&param.ty.kind, text).map_err(|invalid| invalid.of(&param.name))?;
+        match sayings.iter_mut().find(|said| said.param == argument.param) {
+            Some(said) => {
+                said.when =
+                    said.when.merged(when).ok_or_else(|| Invalid::Wrong("it is given twice".into()).of(&param.name))?;
+                said.span = if when.has_time() { argument.span } else { said.span };
+            }
+            None => sayings.push(Said { param: argument.param, when, span: argument.span }),
+        }
+    }
+    dates::share(&mut sayings, &signature.params);
+    Ok(sayings)
+}
+
+fn resolve_date(kind: &Kind, said: &Said, sayings: &Sayings, utterance: &Utterance) -> Result<Value, Invalid> {
+    // A time with no day of its own follows an earlier one that has a day, whatever joins them.
+    let leans = |start: &Said, end: &Said| {
+        start.span < end.span
+            && !start.span.is_empty()
+            && start.when.has_day()
+            && !end.when.has_day()
+            && !end.when.is_instant()
+    };
+    let is_range = |start: &Said, end: &Said| {
+        dates::is_range(&utterance.sentence, start.span, end.span)
+            || matches!(kind, Kind::Datetime) && start.when.has_time() && leans(start, end)
+    };
+    let start = sayings.iter().find(|start| is_range(start, said)).map(|start| start.when.starting(&said.when));
+    let when = sayings.iter().find(|end| is_range(said, end)).map_or(said.when, |end| said.when.starting(&end.when));
+    dates::resolve(kind, when, start, utterance.context)
+}

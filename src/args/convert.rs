@@ -1,0 +1,154 @@
+//! Converts one value to its type and checks its constraints.
+
+use serde_json::{Map, Value};
+
+use super::{Context, Invalid, Kind, Param, Type, dates};
+use crate::text::{Cues, Sentence, Span};
+use crate::values::{self, Reader};
+
+/// Beyond this, a float no longer holds every integer.
+const EXACT_INTEGERS: f64 = 9_007_199_254_740_992.0;
+/// An error names a list's values if there are no more than this.
+const VALUES_NAMED: usize = 12;
+
+type Converted = Result<Value, Invalid>;
+
+/// JSON from a model, a host or the registry. Numbers and arrays may come as text.
+pub fn convert(ty: &Type, value: &Value, context: Context) -> Converted {
+    match (value, &ty.kind) {
+        (_, Kind::Any) => Ok(value.clone()),
+        (Value::String(text), _) => from_text(ty, text, context),
+        (Value::Array(items), Kind::Array(item)) => items.iter().map(|value| convert(item, value, context)).collect(),
+        (Value::Object(members), Kind::Object(params)) => object(params, members, context),
+        (Value::Number(_) | Value::Bool(_), Kind::Array(item)) => {
+            Ok(Value::Array(vec![convert(item, value, context)?]))
+        }
+        (Value::Number(_), Kind::String | Kind::Integer | Kind::Number | Kind::Duration)
+        | (Value::Bool(_), Kind::Boolean) => from_text(ty, &value.to_string(), context),
+        _ => Err(not_a(&ty.kind, &value.to_string())),
+    }
+}
+
+pub(super) fn from_text(ty: &Type, text: &str, context: Context) -> Converted {
+    let text = text.trim();
+    if text.is_empty() {
+        return Err(Invalid::Wrong("it is blank".into()));
+    }
+    let Some(list) = ty.list else { return from_member(ty, text, context) };
+    match context.lists.resolve(list, text)[..] {
+        [value] => from_member(ty, value, context),
+        [] => Err(Invalid::Wrong(match context.lists.values(list, VALUES_NAMED) {
+            Some(values) => format!("`{text}` is not one of: {}", values.join(", ")),
+            None => format!("`{text}` is not in its list"),
+        })),
+        ref values => Err(Invalid::Ambiguous(values.iter().map(|value| (*value).into()).collect())),
+    }
+}
+
+/// Text that the type's list, if it has one, is known to hold.
+pub(super) fn from_member(ty: &Type, text: &str, context: Context) -> Converted {
+    if let Some(pattern) = ty.pattern.as_ref().filter(|pattern| !pattern.is_match(text)) {
+        return Err(Invalid::Wrong(format!("`{text}` does not match {pattern}")));
+    }
+    let read = |reader: Reader| values::read_whole(reader, &Sentence::new(text));
+    let json = || serde_json::from_str::<Value>(text).ok();
+    match &ty.kind {
+        Kind::String | Kind::Any => Ok(text.into()),
+        Kind::Integer | Kind::Number | Kind::Duration => number(ty, text),
+        Kind::Date | Kind::Time | Kind::Datetime => {
+            dates::resolve(&ty.kind, dates::read(&ty.kind, text)?, None, context)
+        }
+        Kind::Boolean => match read(Reader::Boolean) {
+            Some(values::Value::Boolean(flag)) => Ok(flag.into()),
+            _ => Err(not_a(&ty.kind, text)),
+        },
+        Kind::Email => {
+            read(Reader::Email).map(|_| text.trim_end_matches('.').into()).ok_or_else(|| not_a(&ty.kind, text))
+        }
+        Kind::Url => {
+            let whole = if text.contains("://") { text.to_owned() } else { format!("https://{text}") };
+            read(Reader::Url).map(|_| whole.into()).ok_or_else(|| not_a(&ty.kind, text))
+        }
+        Kind::Array(item) => match json().filter(Value::is_array) {
+            Some(items) => convert(ty, &items, context),
+            None => items(item, text, context),
+        },
+        Kind::Object(_) => convert(ty, &json().filter(Value::is_object).ok_or_else(|| not_a(&ty.kind, text))?, context),
+    }
+}
+
+pub(super) fn not_a(kind: &Kind, text: &str) -> Invalid {
+    Invalid::Wrong(format!("`{text}` is not a valid {}", kind.name()))
+}
+
+fn number(ty: &Type, text: &str) -> Converted {
+    let whole = text.parse::<i64>().map(Value::from).or_else(|_| text.parse::<u64>().map(Value::from)).ok();
+    let read = || {
+        let sentence = Sentence::new(text);
+        let length = matches!(ty.kind, Kind::Duration).then(|| values::read_whole(Reader::Duration, &sentence));
+        match length.flatten().or_else(|| values::read_whole(Reader::Number, &sentence))? {
+            values::Value::Number(number) => Some(number),
+            values::Value::Duration(length) => length.in_seconds(),
+            _ => None,
+        }
+    };
+    let number = whole.as_ref().and_then(Value::as_f64).or_else(read).ok_or_else(|| not_a(&ty.kind, text))?;
+    let whole =
+        whole.or_else(|| (number.fract() == 0.0 && number.abs() < EXACT_INTEGERS).then(|| (number as i64).into()));
+    let fault = match (ty.minimum, ty.maximum) {
+        _ if matches!(ty.kind, Kind::Integer) && whole.is_none() => return Err(not_a(&ty.kind, text)),
+        _ if matches!(ty.kind, Kind::Duration) && number < 0.0 => return Err(not_a(&ty.kind, text)),
+        (Some(minimum), _) if number < minimum => format!("below the minimum of {minimum}"),
+        (_, Some(maximum)) if number > maximum => format!("above the maximum of {maximum}"),
+        _ if !ty.choices.is_empty() && !ty.choices.contains(&number) => {
+            format!("not one of: {}", ty.choices.iter().map(f64::to_string).collect::<Vec<_>>().join(", "))
+        }
+        _ => return Ok(whole.unwrap_or(number.into())),
+    };
+    Err(Invalid::Wrong(format!("{number} is {fault}")))
+}
+
+/// "Ann, Bo and Cy". An item of a closed type may hold a separator itself: "salt and pepper".
+fn items(item: &Type, text: &str, context: Context) -> Converted {
+    /// The most separators that one item may span.
+    const LONGEST_ITEM: usize = 3;
+    let sentence = Sentence::new(text);
+    let mut pieces = vec![Span::default()];
+    for (index, token) in sentence.tokens.iter().enumerate() {
+        let grouping = token.is(',') && !token.is_pause() && sentence.word(index + 1).len() == 3;
+        let (last, next) = (pieces.len() - 1, index + usize::from(token.phrase_len));
+        if token.cues.contains(Cues::AND) || [',', '、', ';'].into_iter().any(|mark| token.is(mark)) && !grouping {
+            pieces.push(Span::new(next, next));
+        } else if index >= pieces[last].start {
+            pieces[last].end = index + 1;
+        }
+    }
+    pieces.retain(|piece| !sentence.trim(*piece).is_empty());
+    let (mut rest, mut items) = (&pieces[..], Vec::new());
+    while let Some(first) = rest.first() {
+        let read = |count: usize| {
+            let span = sentence.trim(Span::new(first.start, rest[count - 1].end));
+            from_text(item, sentence.written(span), context).map(|value| (value, count))
+        };
+        let longest = if item.is_free_text() { 1 } else { rest.len().min(LONGEST_ITEM) };
+        let (value, count) = (2..=longest).rev().find_map(|count| read(count).ok()).map_or_else(|| read(1), Ok)?;
+        items.push(value);
+        rest = &rest[count..];
+    }
+
+    if items.is_empty() { Err(Invalid::Wrong("it has no items".into())) } else { Ok(items.into()) }
+}
+
+fn object(params: &[Param], members: &Map<String, Value>, context: Context) -> Converted {
+    let mut object = Map::new();
+    for (name, value) in members {
+        let converted = match params.iter().find(|param| param.name == *name) {
+            Some(param) if value.is_null() && !param.required => continue,
+            Some(param) => convert(&param.ty, value, context).map_err(|invalid| invalid.of(name))?,
+            None if params.is_empty() => value.clone(),
+            None => return Err(Invalid::Wrong(format!("it has no member `{name}`"))),
+        };
+        object.insert(name.clone(), converted);
+    }
+    Ok(object.into())
+}

@@ -1,0 +1,122 @@
+//! What a tool takes. `params` and JSON Schema `parameters` both compile to this.
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::grammar::ListId;
+use crate::registry::did_you_mean;
+use crate::registry::spec::Wording;
+use crate::text::language::Language;
+use crate::values::Reader;
+
+#[derive(Debug, Default)]
+pub struct Signature {
+    pub params: Vec<Param>,
+    /// The JSON Schema that it was written as, whose other keywords hold too.
+    pub schema: Option<(Value, jsonschema::Validator)>,
+}
+
+impl Signature {
+    /// The index of the param called `name`, or advice.
+    pub fn find(&self, name: &str) -> Result<usize, String> {
+        let names = || self.params.iter().map(|param| param.name.as_str());
+        names().position(|other| other == name).ok_or_else(|| did_you_mean(name, names()))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Param {
+    pub name: String,
+    pub description: String,
+    pub ty: Type,
+    pub required: bool,
+    /// As written, so that "today" is resolved for each request.
+    pub default: Option<Value>,
+    pub ask: Wording,
+}
+
+impl Param {
+    pub fn question(&self, language: &Language) -> String {
+        let own = self.ask.in_language(language.code).map(|text| text.value.clone());
+        own.unwrap_or_else(|| language.ask_for.replace("{}", &format!("`{}`", self.name)))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Type {
+    pub kind: Kind,
+    /// Where its values come from: a named list, or its own enum.
+    pub list: Option<ListId>,
+    /// An enum of numbers, which are read as numbers.
+    pub choices: Vec<f64>,
+    pub minimum: Option<f64>,
+    pub maximum: Option<f64>,
+    pub pattern: Option<Regex>,
+}
+
+#[derive(Debug, Default)]
+pub enum Kind {
+    #[default]
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Date,
+    Time,
+    Datetime,
+    Duration,
+    Email,
+    Url,
+    Array(Box<Type>),
+    Object(Vec<Param>),
+    /// A JSON Schema that names no single type.
+    Any,
+}
+
+impl Type {
+    /// The type of one item, for an array; itself otherwise.
+    pub fn item(&self) -> &Self {
+        if let Kind::Array(item) = &self.kind { item } else { self }
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.kind, Kind::Array(_))
+    }
+
+    pub fn reader(&self) -> Option<Reader> {
+        Some(match self.kind {
+            Kind::Integer | Kind::Number => Reader::Number,
+            Kind::Boolean => Reader::Boolean,
+            Kind::Date | Kind::Time | Kind::Datetime => Reader::When,
+            Kind::Duration => Reader::Duration,
+            Kind::Email => Reader::Email,
+            Kind::Url => Reader::Url,
+            Kind::String | Kind::Array(_) | Kind::Object(_) | Kind::Any => return None,
+        })
+    }
+
+    /// Whether any words could be its value.
+    pub fn is_free_text(&self) -> bool {
+        self.item().list.is_none() && self.item().reader().is_none()
+    }
+}
+
+impl Kind {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::String => "string",
+            Self::Integer => "integer",
+            Self::Number => "number",
+            Self::Boolean => "boolean",
+            Self::Date => "date",
+            Self::Time => "time",
+            Self::Datetime => "datetime",
+            Self::Duration => "duration",
+            Self::Email => "email",
+            Self::Url => "url",
+            Self::Array(_) => "array",
+            Self::Object(_) => "object",
+            Self::Any => "value",
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Reads a registry's files and joins them into one.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::spec::{IncludedSpec, RegistrySpec};
+use super::{At, Node, Place, Problem, Problems, Report, decode};
+use crate::text::{hash_pair, hash_text};
+
+const LARGEST_FILE: u64 = 64 << 20;
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    /// Reads a UTF-8 file, without its byte order mark.
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let mut text = String::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(LARGEST_FILE + 1).read_to_string(&mut text))
+            .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        if text.len() as u64 > LARGEST_FILE {
+            return Err(format!("{} is larger than the limit of 64 MB", path.display()));
+        }
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+        Ok(Self { path: path.into(), text })
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        1 + memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset.min(self.text.len())]).count()
+    }
+}
+
+/// Where a registry comes from: enough to tell whether it has changed without parsing it.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    pub root: PathBuf,
+    /// The `include` patterns, as last read.
+    pub patterns: Vec<String>,
+}
+
+impl Sources {
+    fn glob(&self, pattern: &Path) -> Result<Vec<PathBuf>, String> {
+        let folder = glob::Pattern::escape(&self.root.parent().unwrap_or(Path::new("")).to_string_lossy());
+        let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+        let paths = glob::glob_with(&Path::new(&folder).join(pattern).to_string_lossy(), options)
+            .map_err(|error| error.to_string())?;
+        paths.collect::<Result<_, _>>().map_err(|error| error.to_string())
+    }
+
+    /// The folders on the way to any file that an `include` could name.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let prefixes = self
+            .patterns
+            .iter()
+            .flat_map(|pattern| Path::new(pattern).ancestors().skip(1))
+            .filter(|prefix| prefix.file_name().is_some());
+        prefixes.flat_map(|prefix| self.glob(prefix).unwrap_or_default()).filter(|path| path.is_dir()).collect()
+    }
+
+    /// The files that `pattern` names now. Hidden ones, such as editors' lock files, do not count.
+    fn matches(&self, pattern: &str) -> Result<Vec<PathBuf>, String> {
+        let paths = self.glob(Path::new(pattern))?;
+        let root = self.root.canonicalize().ok();
+        Ok(paths.into_iter().filter(|path| path.is_file() && path.canonicalize().ok() != root).collect())
+    }
+
+    /// The root, then the included files, each once.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.root.clone()];
+        for path in self.patterns.iter().flat_map(|pattern| self.matches(pattern).unwrap_or_default()) {
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+        paths
+    }
+
+    /// The [`Registry::fingerprint`] that reading the files now would give.
+    pub fn fingerprint(&self) -> u64 {
+        self.paths()
+            .iter()
+            .map(|path| Source::read(path).map_or(0, |source| hash_text(&source.text)))
+            .fold(0, hash_pair)
+    }
+}
+
+/// A registry as written, with its includes, and what is wrong with it so far.
+#[derive(Debug)]
+pub struct Registry {
+    pub spec: RegistrySpec,
+    pub sources: Sources,
+    pub files: Vec<Source>,
+    pub problems: Problems,
+}
+
+impl Registry {
+    pub fn read(path: &Path) -> Result<Self, Report> {
+        Ok(Self::parse(Source::read(path).map_err(Report::unreadable)?))
+    }
+
+    pub fn parse(root: Source) -> Self {
+        let mut problems = Problems::default();
+        let spec: RegistrySpec = parse_file(&root, 0, &mut problems);
+        if spec.tools.is_none() && spec.include.is_empty() && problems.first_error().is_none() {
+            problems.add(
+                Problem::error(Place::default(), "the registry has no `tools`")
+                    .help("add `tools:` with a `- name: …` under it"),
+            );
+        }
+        let patterns = spec.include.iter().map(|pattern| pattern.value.clone()).collect();
+        let mut registry =
+            Self { sources: Sources { root: root.path.clone(), patterns }, spec, files: vec![root], problems };
+        registry.check_version(registry.spec.version.clone());
+        for pattern in registry.spec.include.clone() {
+            if let Err(cause) = registry.include(&pattern) {
+                let help = "paths are relative to the registry's folder; a pattern with * may match nothing";
+                registry
+                    .problems
+                    .add(Problem::error(pattern.place, format!("cannot include `{}`: {cause}", *pattern)).help(help));
+            }
+        }
+        registry
+    }
+
+    /// A hash of every file's text.
+    pub fn fingerprint(&self) -> u64 {
+        self.files.iter().map(|source| hash_text(&source.text)).fold(0, hash_pair)
+    }
+
+    fn include(&mut self, pattern: &str) -> Result<(), String> {
+        let paths = self.sources.matches(pattern)?;
+        if paths.is_empty() && !pattern.contains(['*', '?', '[']) {
+            return Err("there is no such file".into());
+        }
+        for path in paths {
+            if self.files.iter().any(|source| source.path == path) {
+                continue;
+            }
+            let (source, file) = (Source::read(&path)?, self.files.len().try_into().map_err(|_| "too many files")?);
+            let included: IncludedSpec = parse_file(&source, file, &mut self.problems);
+            self.files.push(source);
+            self.check_version(included.version);
+            self.spec.tools.get_or_insert_default().extend(included.tools);
+            self.spec.lists.0.extend(included.lists.0);
+            self.spec.rules.0.extend(included.rules.0);
+            self.spec.skip_words.extend(included.skip_words);
+            self.spec.out_of_scope.extend(included.out_of_scope);
+        }
+        Ok(())
+    }
+
+    fn check_version(&mut self, version: Option<At<u32>>) {
+        if let Some(version) = version.filter(|version| version.value != FORMAT_VERSION) {
+            let problem = Problem::error(
+                version.place,
+                format!("this intentd reads version {FORMAT_VERSION}, not {}", version.value),
+            );
+            self.problems.add(problem.help("write `version: 1`, or upgrade intentd"));
+        }
+    }
+}
+
+fn parse_file<T: serde::de::DeserializeOwned + Default>(source: &Source, file: u16, problems: &mut Problems) -> T {
+    if source.text.trim().is_empty() {
+        problems.add(
+            Problem::error(Place::new(file, 0, 0), "the file is empty")
+                .help("write `tools: []` for a file with no tools"),
+        );
+        return T::default();
+    }
+    problems.accept(Node::from_yaml(&source.text, file)).map_or_else(T::default, |node| decode(&node, problems))
+}

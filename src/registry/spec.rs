@@ -1,0 +1,225 @@
+//! The shape of `registry.yaml`. Every field has a default, so that one mistake hides no other.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{At, Entries, Literal, Problem, Problems};
+use crate::text::Sentence;
+use crate::values::{self, Reader};
+
+pub type Text = At<String>;
+
+/// An intentd registry.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct RegistrySpec {
+    /// The format's version: 1.
+    pub version: Option<At<u32>>,
+    /// Files with more tools, lists and rules. Patterns such as `tools/*.yaml` work.
+    pub include: Vec<Text>,
+    /// An IANA time zone. The default is the system's.
+    pub timezone: Option<Text>,
+    pub fuzzy: FuzzySpec,
+    /// The model of the third tier. Without it, that tier answers `no_match`.
+    pub llm: Option<At<LlmSpec>>,
+    /// Words that templates ignore.
+    pub skip_words: Vec<Text>,
+    /// Template fragments, used as `<name>`.
+    pub rules: Entries<Text>,
+    /// Closed sets of values, for a param's `list`.
+    pub lists: Entries<ListSpec>,
+    /// Sentences that must reach no tool.
+    pub out_of_scope: Vec<String>,
+    pub tools: Option<Vec<At<ToolSpec>>>,
+}
+
+/// A file named by `include`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct IncludedSpec {
+    pub version: Option<At<u32>>,
+    pub skip_words: Vec<Text>,
+    pub rules: Entries<Text>,
+    pub lists: Entries<ListSpec>,
+    pub out_of_scope: Vec<String>,
+    pub tools: Vec<At<ToolSpec>>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct FuzzySpec {
+    /// The least confidence at which the fuzzy tier answers, from 0 to 1.
+    pub min_confidence: Option<At<f64>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct LlmSpec {
+    pub api: Api,
+    /// Up to and including the version, as in `http://127.0.0.1:11434/v1`.
+    pub base_url: Option<Text>,
+    pub model: String,
+    /// The environment variable that holds the key.
+    pub api_key_env: Option<Text>,
+    pub mode: Mode,
+    /// One deadline for the whole attempt, retries included. The default is 10s.
+    pub timeout: Option<Text>,
+    /// Added to the prompt.
+    pub instructions: String,
+    /// More fields for the request's body. Null removes one.
+    pub extra: Entries<Value>,
+    /// The most requests in flight. The default is 16.
+    pub concurrency: Option<u32>,
+    pub learn: Learn,
+}
+
+/// What becomes of the model's decisions.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Learn {
+    /// No sentence is stored.
+    #[default]
+    Off,
+    /// They are kept for `intentd suggest`.
+    Suggest,
+    /// They also train the fuzzy tier.
+    Auto,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Api {
+    #[default]
+    Openai,
+    Anthropic,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// The API's own tool calling.
+    #[default]
+    Tools,
+    /// Decoding held to a schema.
+    JsonSchema,
+    /// Plain text, for a model without either.
+    Prompt,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename = "List?")]
+pub struct ListSpec {
+    pub values: Vec<At<ListValueSpec>>,
+    /// Mend no typo and no same-sounding character.
+    pub exact: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename = "ListValue?")]
+pub struct ListValueSpec {
+    pub value: String,
+    /// Templates for how people say it. The default is the value itself.
+    pub say: Vec<Text>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ToolSpec {
+    pub name: Text,
+    pub description: String,
+    pub params: Entries<ParamSpec>,
+    /// A JSON Schema, in place of `params`.
+    pub parameters: Option<At<Value>>,
+    /// Other names for `tool.name key:value`.
+    pub aliases: Vec<Text>,
+    /// Regular expressions, whose named groups bind params.
+    pub patterns: Vec<Text>,
+    /// Whole sentences, as in `turn {state} [the] {room} light[s]`.
+    pub templates: Vec<TemplateSpec>,
+    /// Words or phrases that point to this tool.
+    pub keywords: Vec<Text>,
+    /// Sentences to learn from. `[value](param)` marks an argument.
+    pub examples: Vec<Text>,
+    /// Sentences that resemble this tool's and are not.
+    pub not_for: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename = "Template?")]
+pub struct TemplateSpec {
+    pub say: Text,
+    /// Arguments that this wording implies.
+    pub args: Entries<At<Literal>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename = "Param?")]
+pub struct ParamSpec {
+    #[serde(rename = "type")]
+    pub kind: KindSpec,
+    pub description: String,
+    pub required: bool,
+    pub default: Option<At<Literal>>,
+    #[serde(rename = "enum")]
+    pub choices: Vec<Text>,
+    /// The name of a list that holds the values.
+    pub list: Option<Text>,
+    pub minimum: Option<At<f64>>,
+    pub maximum: Option<At<f64>>,
+    /// A regular expression that the value must match.
+    pub pattern: Option<Text>,
+    /// The type of an array's items.
+    pub items: Option<Box<ParamSpec>>,
+    /// The question that asks for it.
+    pub ask: Option<Wording>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum KindSpec {
+    #[default]
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Date,
+    Time,
+    Datetime,
+    Duration,
+    Email,
+    Url,
+    Array,
+}
+
+/// One text for every language, or one for each.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename = "Wording?")]
+pub struct Wording {
+    pub default: Option<Text>,
+    pub en: Option<Text>,
+    pub zh: Option<Text>,
+}
+
+impl Wording {
+    pub fn in_language(&self, code: &str) -> Option<&Text> {
+        let own = if code == "zh" { &self.zh } else { &self.en };
+        own.as_ref().or(self.default.as_ref())
+    }
+}
+
+/// Reads a setting such as `10s` or `7d`.
+pub fn duration(text: Option<&Text>, default: std::time::Duration, problems: &mut Problems) -> std::time::Duration {
+    const TEN_YEARS: f64 = 3650.0 * 86_400.0;
+    let Some(text) = text else { return default };
+    let seconds = match values::read_whole(Reader::Duration, &Sentence::new(text)) {
+        Some(values::Value::Duration(length)) => {
+            length.in_seconds().filter(|seconds| *seconds > 0.0 && *seconds <= TEN_YEARS)
+        }
+        _ => None,
+    };
+    let problem = || {
+        Problem::error(text.place, format!("`{}` is not a length of time", text.value))
+            .help("write it as 500ms, 10s, 5m or 7d")
+    };
+    problems.accept(seconds.ok_or_else(problem)).map_or(default, std::time::Duration::from_secs_f64)
+}
