@@ -1,0 +1,85 @@
+//! A circuit breaker: after a run of failures it fails fast, then lets one attempt probe.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+const FAILURES_TO_OPEN: u32 = 5;
+const PAUSE: Duration = Duration::from_secs(5);
+
+#[derive(Debug, Default)]
+pub struct Breaker(Mutex<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    failures: u32,
+    open_until: Option<Instant>,
+    probing: bool,
+}
+
+/// Leave to make one attempt. Dropped unreported, it counts for nothing.
+pub struct Attempt<'a> {
+    breaker: &'a Breaker,
+    is_probe: bool,
+}
+
+impl Breaker {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn admit(&self) -> Option<Attempt<'_>> {
+        let mut state = self.state();
+        let is_probe = state.open_until.is_some();
+        if state.probing || state.open_until.is_some_and(|until| Instant::now() < until) {
+            return None;
+        }
+        state.probing = is_probe;
+        Some(Attempt { breaker: self, is_probe })
+    }
+}
+
+impl Attempt<'_> {
+    pub fn report(self, healthy: bool) {
+        let mut state = self.breaker.state();
+        state.failures = if healthy { 0 } else { state.failures.saturating_add(1) };
+        state.open_until = (state.failures >= FAILURES_TO_OPEN).then(|| Instant::now() + PAUSE);
+    }
+}
+
+impl Drop for Attempt<'_> {
+    fn drop(&mut self) {
+        if self.is_probe {
+            self.breaker.state().probing = false;
+        }
+    }
+}
+
+/// How long to wait before retry number `retry`, from 0: doubling, with jitter.
+pub fn backoff(retry: u32) -> Duration {
+    Duration::from_millis(100 << retry.min(6)).mul_f64(1.0 + fastrand::f64())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn opens_then_lets_one_attempt_probe() {
+        let breaker = Breaker::default();
+        (0..FAILURES_TO_OPEN).for_each(|_| breaker.admit().unwrap().report(false));
+        assert!(breaker.admit().is_none());
+
+        tokio::time::advance(PAUSE).await;
+        let abandoned = breaker.admit().unwrap();
+        assert!(breaker.admit().is_none());
+        drop(abandoned);
+        breaker.admit().unwrap().report(false);
+        assert!(breaker.admit().is_none());
+
+        tokio::time::advance(PAUSE).await;
+        breaker.admit().unwrap().report(true);
+        assert!(breaker.admit().zip(breaker.admit()).is_some());
+    }
+}

@@ -1,0 +1,129 @@
+//! Finds what a sentence says and its call does not.
+
+use super::forms::Forms;
+use super::{Case, Doubt};
+use crate::args::Param;
+use crate::text::{Cues, Sentence, Span, TokenKind};
+use crate::values::Value;
+
+pub fn form_of(value: &Value) -> Forms {
+    match value {
+        Value::When(_) | Value::Duration(_) | Value::Elusive => Forms::SPARE_TIME,
+        _ => Forms::SPARE_NUMBER,
+    }
+}
+
+/// The runs of tokens between connectives and pauses that are not `skipped`.
+pub fn clauses(sentence: &Sentence, skipped: &dyn Fn(usize) -> bool) -> impl Iterator<Item = Span> {
+    let parts = move |index: &usize| {
+        let token = &sentence.tokens[*index];
+        (token.cues.intersects(Cues::CONNECTIVE) || token.is_pause() && !token.is('"')) && !skipped(*index)
+    };
+    let ends = sentence.whole().indices().filter(parts).chain([sentence.tokens.len()]);
+    ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end + 1), end)))
+}
+
+impl Case<'_> {
+    pub(super) fn leftover(&self) -> Option<Doubt> {
+        if self.has_spare_clause() {
+            Some(Doubt::LeftoverClause)
+        } else if self.has_spare_value() {
+            Some(Doubt::LeftoverValue)
+        } else {
+            self.hides_an_argument().then_some(Doubt::UnexplainedWords)
+        }
+    }
+
+    /// Whether any word is neither the tool's nor an argument's.
+    pub fn has_unexplained_words(&self) -> bool {
+        self.utterance.sentence.whole().indices().any(|index| self.is_unexplained(index))
+    }
+
+    fn is_unexplained(&self, index: usize) -> bool {
+        let sentence = &self.utterance.sentence;
+        let mended = self.mended.iter().find(|(at, _)| *at == index).map(|(_, word)| *word);
+        let token = &sentence.tokens[index];
+        token.is_content()
+            && !token.cues.contains(Cues::LOOK_UP)
+            && !token.polarity.meets(self.profile.polarity)
+            && !self.is_spoken_for(index)
+            && !self.profile.knows(mended.unwrap_or(sentence.word(index)))
+    }
+
+    fn unfilled(&self) -> impl Iterator<Item = &Param> {
+        let filled = |index: usize| self.arguments.iter().any(|argument| argument.param == index);
+        self.params.iter().enumerate().filter(move |(index, _)| !filled(*index)).map(|(_, param)| param)
+    }
+
+    fn has_spare_clause(&self) -> bool {
+        let sentence = &self.utterance.sentence;
+        let ordered = sentence.cues.intersects(Cues::THEN | Cues::BEFORE_THAT) && !self.profile.is_conversational;
+        if self.profile.forms.contains(Forms::SPARE_CLAUSE) && !ordered {
+            return false;
+        }
+        let spoken_for = |index: usize| self.is_spoken_for(index);
+        let (mut with_content, mut foreign) = (0, false);
+        for clause in clauses(sentence, &spoken_for).filter(|clause| clause.len() < sentence.tokens.len()) {
+            let content = clause.indices().filter(|&index| sentence.tokens[index].is_content()).count();
+            let unexplained = clause.indices().filter(|&index| self.is_unexplained(index)).count();
+            with_content += usize::from(content > 0);
+            foreign |= unexplained > 0 && 2 * unexplained >= content;
+        }
+        with_content > 1 && foreign
+    }
+
+    fn has_spare_value(&self) -> bool {
+        let sentence = &self.utterance.sentence;
+        let untouched = |span: Span| !span.indices().any(|index| self.is_spoken_for(index));
+        let typed = self.params.iter().any(|param| param.ty.item().reader().is_some());
+        let excused = self.profile.forms.contains(Forms::SPARE_NUMBER | Forms::SPARE_TIME) && !typed;
+        let spare_value = !excused
+            && self.utterance.values().iter().any(|found| {
+                // "1 hour 30" is not accounted for by its 1.
+                let spare = |index: usize| {
+                    let token = &sentence.tokens[index];
+                    token.cues.contains(Cues::VALUE)
+                        && !self.is_spoken_for(index)
+                        && (untouched(found.span) || self.is_unexplained(index))
+                };
+                let is_address = matches!(found.value, Value::Email | Value::Url) && untouched(found.span);
+                !found.weak
+                    && !self.profile.forms.contains(form_of(&found.value))
+                    && (is_address || found.span.indices().any(spare))
+            });
+        let own_list = |list| self.params.iter().any(|param| param.ty.item().list == Some(list));
+        let spare_listed = self
+            .hits
+            .iter()
+            .filter(|hit| own_list(hit.list))
+            .filter_map(|hit| hit.span)
+            .any(|span| untouched(span) && span.indices().any(|index| sentence.tokens[index].is_content()));
+        spare_value || spare_listed
+    }
+
+    /// "Restart api in canary" names an environment, though not one that the list has.
+    fn hides_an_argument(&self) -> bool {
+        if self.params.is_empty() {
+            return false;
+        }
+        let sentence = &self.utterance.sentence;
+        let is_small = |index: &usize| sentence.cues_at(*index).contains(Cues::DETERMINER);
+        let optional = |fits: fn(&Param) -> bool| self.unfilled().any(|param| !param.required && fits(param));
+        let (worded, free) =
+            (optional(|param| param.ty.item().reader().is_none()), optional(|param| param.ty.is_free_text()));
+        let is_listed = |index: usize| {
+            self.arguments
+                .iter()
+                .any(|argument| argument.span.has(index) && self.params[argument.param].ty.item().list.is_some())
+        };
+        sentence.whole().indices().filter(|&index| self.is_unexplained(index)).any(|index| {
+            let before = (0..index).rev().find(|index| !is_small(index));
+            let introduced = before.is_some_and(|before| sentence.cues_at(before).contains(Cues::PREPOSITION));
+            let chinese = sentence.tokens[index].kind == TokenKind::Han;
+            // "The backup nginx" is not nginx.
+            let qualifies = !chinese && (index > 0 && is_listed(index - 1) || index > 0 && is_listed(index + 1));
+            let beside = before.is_some_and(|before| self.is_spoken_for(before));
+            free || introduced || qualifies || worded && (chinese || beside)
+        })
+    }
+}

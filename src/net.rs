@@ -1,0 +1,34 @@
+//! What every outgoing HTTP request has in common.
+
+use std::net::IpAddr;
+
+use reqwest::{Client, Response, Url, redirect};
+
+/// A client for `url`. It follows no redirect, so a key in a header reaches that host alone.
+pub fn client(url: &Url) -> Result<Client, String> {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    let is_local = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
+    let mut builder =
+        Client::builder().redirect(redirect::Policy::none()).user_agent(concat!("intentd/", env!("CARGO_PKG_VERSION")));
+    if is_local {
+        builder = builder.no_proxy();
+    }
+    if url.scheme() == "http" {
+        // Loading the system's certificates is slow, and fails in a container that has none.
+        builder = builder.tls_certs_only([]);
+    }
+    builder.build().map_err(|error| format!("cannot set up an HTTP client: {error}"))
+}
+
+/// At most `limit` bytes of the body, and whether there were more.
+pub async fn read_bounded(mut response: Response, limit: usize) -> reqwest::Result<(Vec<u8>, bool)> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        body.extend_from_slice(&chunk);
+        if body.len() > limit {
+            body.truncate(limit);
+            return Ok((body, true));
+        }
+    }
+    Ok((body, false))
+}

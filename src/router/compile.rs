@@ -1,0 +1,109 @@
+//! From a registry as written to a router.
+
+use std::fmt;
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Router;
+use crate::args::Context;
+use crate::catalog::{Catalog, Example, Lessons};
+use crate::guards::Profile;
+use crate::registry::spec::{Learn, RegistrySpec};
+use crate::registry::{At, Place, Registry, Report};
+use crate::text::{Sentence, hash_pair, hash_text};
+use crate::tiers::fuzzy::FuzzyTier;
+use crate::tiers::llm;
+use crate::tiers::regex::RegexTier;
+use crate::values::Present;
+
+/// Names all that was compiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revision(u32);
+
+impl fmt::Display for Revision {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:08x}", self.0)
+    }
+}
+
+impl Serialize for Revision {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let digits: [u8; 8] = std::array::from_fn(|at| b"0123456789abcdef"[(self.0 >> (28 - 4 * at) & 15) as usize]);
+        serializer.serialize_str(str::from_utf8(&digits).unwrap_or_default())
+    }
+}
+
+impl<'de> Deserialize<'de> for Revision {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u32::from_str_radix(&String::deserialize(deserializer)?, 16).map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+/// One of the LLM tier's decisions, as a marked example.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Learned {
+    pub tool: String,
+    pub example: String,
+}
+
+impl Router {
+    /// The router with the registry's warnings, or all of its problems.
+    pub fn compile(registry: Registry, learned: &[Learned]) -> Result<(Self, Report), Report> {
+        Self::compile_with(registry, learned, false)
+    }
+
+    /// The same, with the slower checks that only an author needs.
+    pub fn check(registry: Registry) -> Result<(Self, Report), Report> {
+        Self::compile_with(registry, &[], true)
+    }
+
+    fn compile_with(registry: Registry, learned: &[Learned], advise: bool) -> Result<(Self, Report), Report> {
+        let mut revision = registry.fingerprint();
+        let Registry { spec, files, mut problems, .. } = registry;
+        let (catalog, mut lessons) = Catalog::compile(&spec, &mut problems);
+        let llm = spec.llm.as_ref().and_then(|llm| llm::Settings::compile(llm, &catalog, &mut problems));
+        if llm.as_ref().is_some_and(|llm| llm.learn == Learn::Auto) {
+            admit(learned, &spec, &catalog, &mut lessons);
+            revision = learned
+                .iter()
+                .flat_map(|learned| [&learned.tool, &learned.example])
+                .map(|text| hash_text(text))
+                .fold(revision, hash_pair);
+        }
+        let regex = RegexTier::compile(&catalog, &lessons, &mut problems);
+        let min_confidence = FuzzyTier::min_confidence(&spec.fuzzy, &mut problems);
+        if problems.first_error().is_some() {
+            return Err(problems.report(&files));
+        }
+
+        let present = Present::new(None, &catalog.zone);
+        let context = Context { lists: catalog.known_lists(), present: &present };
+        let profile = |(tool, lessons)| Profile::new(tool, lessons, context);
+        let profiles = catalog.tools.par_iter().zip(&lessons).map(profile).collect();
+        let fuzzy = FuzzyTier::train(&catalog, &lessons, &spec.out_of_scope, min_confidence, context);
+        if advise {
+            fuzzy.advise(&catalog, &lessons, context, &mut problems);
+        }
+        Ok((
+            Self { catalog, llm, revision: Revision((revision >> 32) as u32), profiles, regex, fuzzy },
+            problems.report(&files),
+        ))
+    }
+}
+
+/// Adds the learned examples that still fit the registry and contradict nothing its author wrote.
+fn admit(learned: &[Learned], spec: &RegistrySpec, catalog: &Catalog, lessons: &mut [Lessons]) {
+    let examples = lessons.iter().flat_map(|lessons| &lessons.examples).map(|example| &example.text);
+    let refusals = catalog.tools.iter().flat_map(|tool| &tool.not_for).chain(&spec.out_of_scope);
+    let mut settled: HashSet<_> = examples.chain(refusals).map(|text| Sentence::plain_form(text)).collect();
+    for learned in learned.iter().rev() {
+        let Some(tool) = catalog.find(&learned.tool) else { continue };
+        let example =
+            Example::parse(&At { value: learned.example.clone(), place: Place::default() }, &catalog[tool].signature);
+        lessons[tool.0]
+            .learned
+            .extend(example.ok().filter(|example| settled.insert(Sentence::plain_form(&example.text))));
+    }
+}

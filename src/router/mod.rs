@@ -1,0 +1,37 @@
+//! One compiled registry, and the cascade that a sentence falls through.
+
+mod cascade;
+mod commands;
+mod compile;
+mod cuts;
+mod decision;
+mod lesson;
+mod query;
+
+pub use compile::{Learned, Revision};
+pub use decision::{Decision, Explanation, Outcome, Step, TierNote};
+pub use query::{Inquiry, Query};
+
+use crate::catalog::Catalog;
+use crate::guards::Profile;
+use crate::tiers::fuzzy::FuzzyTier;
+use crate::tiers::llm;
+use crate::tiers::regex::RegexTier;
+
+/// An immutable snapshot. A request reads one from start to end.
+#[derive(Debug)]
+pub struct Router {
+    pub catalog: Catalog,
+    pub llm: Option<llm::Settings>,
+    pub revision: Revision,
+    profiles: Vec<Profile>,
+    regex: RegexTier,
+    fuzzy: FuzzyTier,
+}
+
+impl Router {
+    /// The least confidence at which the fuzzy tier answers.
+    pub fn min_confidence(&self) -> f32 {
+        self.fuzzy.min_confidence
+    }
+}

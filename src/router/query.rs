@@ -1,0 +1,59 @@
+//! What a request sets besides its sentence.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::Router;
+use crate::args::Context;
+use crate::catalog::ToolId;
+use crate::grammar::{KnownLists, Lists};
+use crate::tiers::{Scope, Tier};
+use crate::values::Present;
+
+/// Checked against one router, and valid for that one alone.
+#[derive(Debug, Default)]
+pub struct Query {
+    pub now: Option<Timestamp>,
+    pub zone: Option<TimeZone>,
+    /// Sorted.
+    pub only: Option<Vec<ToolId>>,
+    pub lists: Option<Box<Lists>>,
+    /// Tells one request's `lists` from another's.
+    pub lists_text: String,
+    pub max_tier: Option<Tier>,
+    pub explain: bool,
+}
+
+/// A query put to a router.
+pub struct Inquiry<'a> {
+    pub router: &'a Router,
+    pub query: &'a Query,
+    present: Present<'a>,
+}
+
+impl Router {
+    pub fn inquire<'a>(&'a self, query: &'a Query) -> Inquiry<'a> {
+        Inquiry {
+            router: self,
+            query,
+            present: Present::new(query.now, query.zone.as_ref().unwrap_or(&self.catalog.zone)),
+        }
+    }
+}
+
+impl Inquiry<'_> {
+    pub fn context(&self) -> Context<'_> {
+        Context {
+            lists: KnownLists { registry: &self.router.catalog.lists, request: self.query.lists.as_deref() },
+            present: &self.present,
+        }
+    }
+
+    pub fn scope(&self) -> Scope<'_> {
+        Scope { catalog: &self.router.catalog, profiles: &self.router.profiles, only: self.query.only.as_deref() }
+    }
+
+    pub fn may_use(&self, tier: Tier) -> bool {
+        self.query.max_tier.is_none_or(|max| tier <= max)
+    }
+}

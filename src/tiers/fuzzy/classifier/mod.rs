@@ -1,0 +1,94 @@
+//! Scores every tool for a sentence, with weights learned at load.
+
+mod dataset;
+mod features;
+mod scores;
+mod train;
+mod weights;
+
+use smallvec::SmallVec;
+
+pub use dataset::{Dataset, Label};
+pub use features::{Unit, UnitKind, Word, words_and_pairs};
+pub use scores::{Calibration, Ranked, Ranking, Scores};
+
+use crate::text::{Sentence, Span, Speller};
+use weights::{Row, Weights};
+
+#[derive(Debug)]
+pub struct Classifier {
+    weights: Weights,
+    biases: Scores,
+    unseen_weight: f32,
+    pub speller: Speller,
+}
+
+impl Classifier {
+    pub fn train(mut dataset: Dataset, classes: usize) -> Self {
+        dataset.weigh(classes);
+        let machines = train::train(&dataset, classes);
+        Self {
+            biases: Scores::new(&machines.iter().map(|machine| machine.bias).collect::<Vec<_>>()),
+            weights: Weights::new(&dataset, machines),
+            unseen_weight: dataset.unseen_weight,
+            speller: Speller::new(dataset.words.iter().map(String::as_str)),
+        }
+    }
+
+    #[inline]
+    pub fn knows(&self, key: u64) -> bool {
+        self.weights.row(key).is_some()
+    }
+
+    pub fn score(&self, sentence: &Sentence, units: &[Unit]) -> Scores {
+        let mut rows = SmallVec::<[Row; 64]>::new();
+        let length = self.gather(sentence, units, |row, _| rows.push(row));
+        let mut scores = self.biases.clone();
+        self.weights.add(&rows, length.recip(), &mut scores.0);
+        scores
+    }
+
+    /// What each token adds to the score of `class`.
+    pub fn contributions(&self, sentence: &Sentence, units: &[Unit], class: usize) -> Vec<f32> {
+        let mut sums = vec![0.0; sentence.tokens.len()];
+        let share = |row: Row, span: Span| {
+            span.indices().for_each(|index| sums[index] += self.weights.weight(row, class) / span.len() as f32)
+        };
+        let length = self.gather(sentence, units, share);
+        sums.into_iter().map(|sum| sum / length).collect()
+    }
+
+    /// Emits the rows of `units`, and returns the length of the sentence's vector. What was never
+    /// seen has no row and still counts in the length, so unknown words lower every score.
+    #[inline]
+    fn gather(&self, sentence: &Sentence, units: &[Unit], mut emit: impl FnMut(Row, Span)) -> f32 {
+        let unseen = |strength: f32| (strength * self.unseen_weight).powi(2);
+        let (mut squared_length, mut met) = (f32::MIN_POSITIVE, [0_u64; 16]);
+        for (index, unit) in units.iter().enumerate() {
+            // A unit counts once. The bit set spares most of them the search for an earlier one.
+            let (word, bit) = (&mut met[(unit.key >> 60) as usize], 1 << (unit.key >> 54 & 63));
+            if std::mem::replace(word, *word | bit) & bit != 0
+                && units[..index].iter().any(|earlier| earlier.key == unit.key)
+            {
+                continue;
+            }
+            if let Some(row) = self.weights.row(unit.key) {
+                squared_length += row.squared_length;
+                emit(row, unit.span);
+                continue;
+            }
+            squared_length += unseen(unit.kind.strength());
+            if unit.kind == UnitKind::Word {
+                features::parts(sentence, unit.span.start, |key, strength| match self.weights.row(key) {
+                    Some(mut row) => {
+                        squared_length += row.squared_length * strength * strength;
+                        row.step *= strength;
+                        emit(row, unit.span);
+                    }
+                    None => squared_length += unseen(strength),
+                });
+            }
+        }
+        squared_length.sqrt()
+    }
+}

@@ -1,0 +1,84 @@
+//! From the classes' raw scores to chances.
+
+use multiversion::multiversion;
+use smallvec::SmallVec;
+
+use super::weights::LANES;
+
+/// The rule that turns scores into chances: a softmax in which "no tool" has a fixed score and a
+/// sharpness of its own. A
+/// margin-trained score is 1 for a class's own sentences and -1 for others at any registry size,
+/// which is why one rule serves all.
+#[derive(Clone, Copy, Debug)]
+pub struct Calibration {
+    pub sharpness: f32,
+    pub no_tool: f32,
+    pub no_tool_sharpness: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ranked {
+    pub class: usize,
+    pub score: f32,
+    pub chance: f32,
+}
+
+/// The best classes, best first.
+pub type Ranking = SmallVec<[Ranked; 4]>;
+
+/// A score for each class, padded to whole chunks with scores that never win.
+#[derive(Clone, Debug)]
+pub struct Scores(pub(super) Vec<[f32; LANES]>);
+
+impl Scores {
+    pub(super) fn new(scores: &[f32]) -> Self {
+        let padded = |chunk: &[f32]| std::array::from_fn(|lane| chunk.get(lane).copied().unwrap_or(f32::NEG_INFINITY));
+        Self(scores.chunks(LANES).map(padded).collect())
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [f32] {
+        self.0.as_flattened_mut()
+    }
+
+    /// The best `count` classes. A class that may not be chosen still wins if it is the best, so
+    /// that its sentence goes to no other; otherwise it is no rival.
+    pub fn rank(&self, count: usize, rule: Calibration, allowed: impl Fn(usize) -> bool) -> Ranking {
+        /// Classes this many natural logs behind the best have no chance worth counting.
+        const HOPELESS: f32 = 7.0;
+        let best = largest(&self.0);
+        let contender = best.max(rule.no_tool) - HOPELESS / rule.sharpness;
+        let odds = |score: f32| ((score - best) * rule.sharpness).exp();
+        let (mut ranking, mut total) = (Ranking::new(), ((rule.no_tool - best) * rule.no_tool_sharpness).exp());
+        let mut floor = if count > 4 { f32::MIN } else { contender.min(best) };
+        for (chunk, scores) in self.0.iter().enumerate() {
+            let least = floor.min(contender);
+            if !scores.iter().fold(false, |any, score| any | (*score >= least)) {
+                continue;
+            }
+            for (lane, &score) in scores.iter().enumerate().filter(|(_, score)| **score >= least) {
+                let class = chunk * LANES + lane;
+                let allowed = allowed(class);
+                total += if score == best || allowed && score >= contender { odds(score) } else { 0.0 };
+                if allowed && score >= floor {
+                    ranking.truncate(count - 1);
+                    ranking.insert(
+                        ranking.partition_point(|other| other.score >= score),
+                        Ranked { class, score, chance: 0.0 },
+                    );
+                    floor = ranking.get(count - 1).map_or(floor, |last| last.score.next_up());
+                }
+            }
+        }
+        ranking.iter_mut().for_each(|ranked| ranked.chance = odds(ranked.score) / total);
+        ranking
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn largest(scores: &[[f32; LANES]]) -> f32 {
+    let larger = |a: f32, b: f32| if b > a { b } else { a };
+    let lanes = scores
+        .iter()
+        .fold([f32::MIN; LANES], |most, chunk| std::array::from_fn(|lane| larger(most[lane], chunk[lane])));
+    lanes.into_iter().fold(f32::MIN, larger)
+}

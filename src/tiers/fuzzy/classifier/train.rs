@@ -1,0 +1,264 @@
+//! Trains one linear support vector machine for each class, against the rest.
+//!
+//! Each is solved by dual coordinate descent on a small working set, which grows by the rows that
+//! it still gets wrong. With thousands of classes, only rows that share rare units with the class
+//! are considered, so the work grows in step with the registry.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::dataset::{Dataset, Label};
+
+/// Rows that all classes together may look through for mistakes, and the least for one class.
+const SEARCH_BUDGET: usize = 3_000_000;
+const SMALLEST_POOL: usize = 250;
+/// Weights kept by all classes together.
+const WEIGHT_BUDGET: usize = 8_000_000;
+const ROUNDS: usize = 5;
+const EPOCHS: usize = 12;
+const TOLERANCE: f32 = 0.05;
+/// What an error costs against the weights' size.
+const ERROR_COST: f32 = 3.0;
+/// A row that scores less is too far from the margin to be looked at again.
+const FAR_BELOW: f32 = -1.25;
+/// A background sentence this close to a class's mean, by cosine, does not speak against it.
+const RESEMBLES: f32 = 0.4;
+const NEGLIGIBLE_WEIGHT: f32 = 0.004;
+
+pub struct Machine {
+    pub bias: f32,
+    pub weights: Vec<(u32, f32)>,
+}
+
+pub fn train(dataset: &Dataset, classes: usize) -> Vec<Machine> {
+    let corpus = Corpus::new(dataset, classes);
+    let scratch = || Trainer {
+        corpus: &corpus,
+        weights: vec![0.0; dataset.features.len()],
+        bias: 0.0,
+        marks: vec![0.0; dataset.rows.len()],
+    };
+    (0..classes).into_par_iter().with_min_len(classes.div_ceil(32)).map_init(scratch, Trainer::train).collect()
+}
+
+/// The dataset laid out for speed.
+struct Corpus<'a> {
+    dataset: &'a Dataset,
+    entries: Vec<(u32, f32)>,
+    /// Each row's entries, and its squared length with the bias.
+    vectors: Vec<(Range<usize>, f32)>,
+    /// For each class, the rows that name it.
+    own: Vec<Vec<u32>>,
+    /// For each unit, the rows that have it. Empty if every class can look through every row.
+    postings: Vec<Vec<u32>>,
+    pool_size: usize,
+}
+
+impl<'a> Corpus<'a> {
+    fn new(dataset: &'a Dataset, classes: usize) -> Self {
+        let pool_size = (SEARCH_BUDGET / classes.max(1)).max(SMALLEST_POOL);
+        let postings = vec![Vec::new(); if pool_size < dataset.rows.len() { dataset.features.len() } else { 0 }];
+        let mut corpus = Self {
+            dataset,
+            entries: Vec::new(),
+            vectors: Vec::new(),
+            own: vec![Vec::new(); classes],
+            postings,
+            pool_size,
+        };
+        let mut sums = vec![0.0; dataset.features.len()];
+        for (row, index) in dataset.rows.iter().zip(0..) {
+            let parts = || row.units.iter().flat_map(|unit| &dataset.features[*unit as usize].vector);
+            parts().for_each(|(feature, value)| sums[*feature as usize] += value * row.scale);
+            let start = corpus.entries.len();
+            let merged = parts().map(|(feature, _)| (*feature, std::mem::take(&mut sums[*feature as usize])));
+            corpus.entries.extend(merged.filter(|(_, value)| *value != 0.0));
+            let squared = corpus.entries[start..].iter().map(|(_, value)| value * value).sum::<f32>();
+            corpus.vectors.push((start..corpus.entries.len(), squared + 1.0));
+            if let Label::Class(class) | Label::NotFor(class) = row.label {
+                corpus.own[class].push(index);
+            }
+            if !corpus.postings.is_empty() {
+                row.units.iter().for_each(|unit| corpus.postings[*unit as usize].push(index));
+            }
+        }
+        corpus
+    }
+
+    fn vector(&self, row: u32) -> &[(u32, f32)] {
+        &self.entries[self.vectors[row as usize].0.clone()]
+    }
+}
+
+/// A row in the working set.
+struct Member {
+    row: u32,
+    sign: f32,
+    /// The squared hinge loss's addition to the diagonal.
+    softness: f32,
+    alpha: f32,
+}
+
+struct Trainer<'a> {
+    corpus: &'a Corpus<'a>,
+    weights: Vec<f32>,
+    bias: f32,
+    /// One number for each row; zero between uses.
+    marks: Vec<f32>,
+}
+
+impl Trainer<'_> {
+    fn train(&mut self, class: usize) -> Machine {
+        let (corpus, rows) = (self.corpus, &self.corpus.dataset.rows);
+        let mut rng = Rng::with_seed(class as u64);
+        let member = |row: u32| {
+            let sign = if rows[row as usize].label == Label::Class(class) { 1.0 } else { -1.0 };
+            Member { row, sign, softness: 0.5 / (ERROR_COST * rows[row as usize].cost), alpha: 0.0 }
+        };
+        let mut members: Vec<_> = corpus.own[class].iter().copied().map(member).collect();
+        let mut pool = self.pool(class, &members, &mut rng);
+        let mut batch = 100 + 2 * members.len();
+        for round in 0..ROUNDS {
+            // The pool starts with the nearest rows; after that, the worst mistakes join.
+            if round > 0 {
+                pool.iter_mut().for_each(|(score, row)| *score = self.score(*row));
+                pool.retain(|(score, _)| *score > FAR_BELOW);
+            }
+            let is_mistake = |score: f32| round == 0 || score > -1.0 + TOLERANCE;
+            batch = batch.min(pool.iter().filter(|(score, _)| is_mistake(*score)).count());
+            if batch == 0 && round > 0 {
+                break;
+            }
+            if batch < pool.len() {
+                let rest = pool.len() - batch;
+                pool.select_nth_unstable_by(rest - 1, |a, b| a.0.total_cmp(&b.0));
+            }
+            members.extend(pool.drain(pool.len() - batch..).map(|(_, row)| member(row)));
+            if round == 0 {
+                // A few ordinary rows set the bias.
+                for _ in 0..pool.len().min(40) {
+                    members.push(member(pool.swap_remove(rng.usize(..pool.len())).1));
+                }
+            }
+            self.descend(&mut members, &mut rng);
+            batch = 400 + members.len() / 2;
+        }
+        self.lean_on_mean(&members);
+        self.take_machine(&members)
+    }
+
+    /// The rows that may speak against `class`, each with its likeness to the class.
+    fn pool(&mut self, class: usize, members: &[Member], rng: &mut Rng) -> Vec<(f32, u32)> {
+        let (corpus, rows) = (self.corpus, &self.corpus.dataset.rows);
+        let positives: Vec<_> = members.iter().filter(|member| member.sign > 0.0).map(|member| member.row).collect();
+        let mut candidates: Vec<u32> = if corpus.postings.is_empty() {
+            (0..rows.len() as u32).collect()
+        } else {
+            self.neighbours(&positives, rng)
+        };
+        candidates.retain(|row| {
+            !matches!(rows[*row as usize].label, Label::NotFor(_)) && rows[*row as usize].label != Label::Class(class)
+        });
+
+        let entries = || positives.iter().flat_map(|row| corpus.vector(*row));
+        entries().for_each(|(feature, value)| self.weights[*feature as usize] += value);
+        let length = positives.iter().map(|row| self.score(*row)).sum::<f32>().sqrt().max(f32::EPSILON);
+        let mut pool: Vec<_> = candidates.into_iter().map(|row| (self.score(row) / length, row)).collect();
+        // A registry's own tool wins over a background sentence that resembles it.
+        let keyword = super::Unit::keyword(class, crate::text::Span::default()).key;
+        let has_keyword = |row: u32| {
+            rows[row as usize].units.iter().any(|unit| corpus.dataset.features[*unit as usize].key == keyword)
+        };
+        pool.retain(|(likeness, row)| {
+            rows[*row as usize].label != Label::Background || *likeness < RESEMBLES && !has_keyword(*row)
+        });
+        entries().for_each(|(feature, _)| self.weights[*feature as usize] = 0.0);
+        pool
+    }
+
+    /// The rows that share most with `positives`, and some at random.
+    fn neighbours(&mut self, positives: &[u32], rng: &mut Rng) -> Vec<u32> {
+        let (corpus, size) = (self.corpus, self.corpus.pool_size);
+        let mut units: Vec<_> = positives.iter().flat_map(|row| &corpus.dataset.rows[*row as usize].units).collect();
+        units.sort_unstable();
+        let mut found = Vec::new();
+        for same in units.chunk_by(|a, b| a == b) {
+            let (posting, weight) =
+                (&corpus.postings[*same[0] as usize], corpus.dataset.features[*same[0] as usize].squared_length());
+            for row in posting.iter().step_by(posting.len().div_ceil(size / 2)) {
+                found.extend((self.marks[*row as usize] == 0.0).then_some(*row));
+                self.marks[*row as usize] += weight * same.len() as f32;
+            }
+        }
+        let mut found: Vec<_> =
+            found.into_iter().map(|row| (std::mem::take(&mut self.marks[row as usize]), row)).collect();
+        if found.len() > size {
+            found.select_nth_unstable_by(size, |a, b| b.0.total_cmp(&a.0));
+        }
+        let at_random = std::iter::repeat_with(|| rng.u32(..self.marks.len() as u32)).take(size / 4);
+        let mut rows: Vec<_> = found.into_iter().take(size).map(|(_, row)| row).chain(at_random).collect();
+        rows.sort_unstable();
+        rows.dedup();
+        rows
+    }
+
+    fn score(&self, row: u32) -> f32 {
+        // Four sums, so that additions need not wait for each other.
+        let (chunks, rest) = self.corpus.vector(row).as_chunks::<4>();
+        let term = |(feature, value): &(u32, f32)| self.weights[*feature as usize] * value;
+        let sums =
+            chunks.iter().fold([0.0; 4], |sums, chunk| std::array::from_fn(|lane| sums[lane] + term(&chunk[lane])));
+        self.bias + sums.iter().sum::<f32>() + rest.iter().map(term).sum::<f32>()
+    }
+
+    fn descend(&mut self, members: &mut [Member], rng: &mut Rng) {
+        for _ in 0..EPOCHS {
+            rng.shuffle(members);
+            let mut largest = 0.0_f32;
+            for member in &mut *members {
+                let gradient = member.sign * self.score(member.row) - 1.0 + member.softness * member.alpha;
+                let curvature = self.corpus.vectors[member.row as usize].1 + member.softness;
+                let step = (-gradient / curvature).max(-member.alpha);
+                if step != 0.0 {
+                    largest = largest.max(step.abs() * curvature);
+                    member.alpha += step;
+                    self.bias += step * member.sign;
+                    for (feature, value) in self.corpus.vector(member.row) {
+                        self.weights[*feature as usize] += step * member.sign * value;
+                    }
+                }
+            }
+            if largest < TOLERANCE {
+                break;
+            }
+        }
+    }
+
+    /// Adds the mean of the class's own rows. With few rows, a margin alone ignores most of what they say.
+    fn lean_on_mean(&mut self, members: &[Member]) {
+        let own = || members.iter().filter(|member| member.sign > 0.0);
+        // All of each of three rows, and next to nothing of each of ten.
+        let share = (3.0 / own().count().max(3) as f32).powi(3);
+        own()
+            .flat_map(|member| self.corpus.vector(member.row))
+            .for_each(|(feature, value)| self.weights[*feature as usize] += share * value);
+        self.bias -= 0.05 * share * own().count() as f32;
+    }
+
+    /// Moves the weights out, and leaves zeros for the next class.
+    fn take_machine(&mut self, members: &[Member]) -> Machine {
+        let features = members.iter().flat_map(|member| self.corpus.vector(member.row)).map(|(feature, _)| *feature);
+        let taken = features.map(|feature| (feature, std::mem::take(&mut self.weights[feature as usize])));
+        let mut weights: Vec<_> = taken.filter(|(_, weight)| weight.abs() > NEGLIGIBLE_WEIGHT).collect();
+        let most = WEIGHT_BUDGET / self.corpus.own.len();
+        if weights.len() > most {
+            weights.select_nth_unstable_by(most, |a, b| b.1.abs().total_cmp(&a.1.abs()));
+            weights.truncate(most);
+        }
+        weights.shrink_to_fit();
+        let bias = std::mem::take(&mut self.bias);
+        Machine { bias: if members.iter().any(|member| member.sign > 0.0) { bias } else { -2.0 }, weights }
+    }
+}

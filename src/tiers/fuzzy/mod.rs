@@ -1,0 +1,93 @@
+//! The second tier: weights learned at load pick the tool, and a tagger finds its arguments.
+
+mod advice;
+mod classifier;
+mod curriculum;
+mod evidence;
+mod explain;
+mod opinion;
+mod tagger;
+
+use foldhash::{HashMap, HashSet};
+
+pub use explain::{Candidate, Mend, Weighed};
+pub use opinion::Opinion;
+
+use super::Scope;
+use crate::args::{Context, Utterance};
+use crate::catalog::{Catalog, Lessons};
+use crate::grammar::Phrases;
+use crate::registry::spec::FuzzySpec;
+use crate::registry::{Problem, Problems};
+use crate::text::{Sentence, hash_text};
+use classifier::{Classifier, Dataset};
+use curriculum::Curriculum;
+use evidence::Evidence;
+use tagger::Taggers;
+
+const DEFAULT_MIN_CONFIDENCE: f32 = 0.8;
+
+#[derive(Debug)]
+pub struct FuzzyTier {
+    classifier: Classifier,
+    keywords: Phrases<usize>,
+    taggers: Taggers,
+    /// The class of each sentence that the registry gives word for word, unless it gives it two.
+    verbatim: HashMap<u64, Option<usize>>,
+    out_of_scope: HashSet<String>,
+    pub min_confidence: f32,
+}
+
+impl FuzzyTier {
+    pub fn min_confidence(spec: &FuzzySpec, problems: &mut Problems) -> f32 {
+        let own = spec.min_confidence.as_ref().and_then(|level| {
+            let problem = Problem::error(level.place, "`min_confidence` must be from 0 to 1")
+                .help("write 0.9 for nine times in ten");
+            problems.accept(if (0.0..=1.0).contains(&level.value) { Ok(level.value as f32) } else { Err(problem) })
+        });
+        own.unwrap_or(DEFAULT_MIN_CONFIDENCE)
+    }
+
+    pub fn train(
+        catalog: &Catalog,
+        lessons: &[Lessons],
+        out_of_scope: &[String],
+        min_confidence: f32,
+        context: Context,
+    ) -> Self {
+        let of_tool = |(tool, lessons): (usize, &Lessons)| {
+            lessons.keywords.iter().map(|keyword| (Sentence::plain_form(keyword), tool)).collect::<Vec<_>>()
+        };
+        let keywords = Phrases::new(lessons.iter().enumerate().flat_map(of_tool).collect());
+        let classify = || {
+            let mut curriculum = Curriculum { dataset: Dataset::default(), context, keywords: &keywords };
+            curriculum.add_registry(catalog, lessons, out_of_scope);
+            Classifier::train(curriculum.dataset, catalog.tools.len() + 1)
+        };
+        let (classifier, taggers) = rayon::join(classify, || Taggers::train(catalog, lessons, context));
+
+        let mut verbatim = HashMap::default();
+        for (class, lessons) in lessons.iter().enumerate() {
+            for text in lessons.examples.iter().map(|example| &example.text).chain(&lessons.keywords) {
+                let owner = verbatim.entry(hash_text(&Sentence::plain_form(text))).or_insert(Some(class));
+                *owner = owner.filter(|owner| *owner == class);
+            }
+        }
+        let out_of_scope = out_of_scope.iter().map(|text| Sentence::plain_form(text)).collect();
+        Self { classifier, keywords, taggers, verbatim, out_of_scope, min_confidence }
+    }
+
+    /// Whether the registry lists these very words under `out_of_scope`.
+    pub fn is_out_of_scope(&self, sentence: &Sentence) -> bool {
+        !self.out_of_scope.is_empty() && self.out_of_scope.contains(&sentence.plain)
+    }
+
+    fn class_of_verbatim(&self, sentence: &Sentence) -> Option<usize> {
+        self.verbatim.get(&hash_text(&sentence.plain)).copied().flatten()
+    }
+
+    /// Ranks the best `count` tools for the sentence.
+    pub fn consider<'a>(&'a self, utterance: &'a Utterance<'a>, scope: Scope<'a>, count: usize) -> Opinion<'a> {
+        Opinion::form(self, Evidence::mended(utterance, &self.keywords, &self.classifier), scope, count)
+    }
+}

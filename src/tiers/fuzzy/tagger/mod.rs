@@ -1,0 +1,198 @@
+//! Finds a tool's arguments in a sentence, having learned from its marked examples and templates.
+
+mod features;
+mod gazetteer;
+mod lattice;
+mod model;
+
+use rayon::prelude::*;
+
+use super::evidence::Evidence;
+use crate::args::{Argument, Arguments, Context, Mention, Param, Utterance, mentions};
+use crate::catalog::{Catalog, Example, Lessons, ToolId};
+use crate::grammar::Hit;
+use crate::text::Span;
+use features::{FRAME, Observer};
+use gazetteer::{Gazetteer, name_key};
+use model::{Lesson, Model};
+
+/// A longer sentence is not tagged, and so goes to the next tier.
+const MOST_TOKENS: usize = 160;
+/// The decoder keeps the labels that it has used in this many bits.
+const MOST_LABELS: usize = 128;
+
+/// The margin that training demanded widens every lead, which is no reason for confidence.
+const UNEARNED_LEAD: f32 = model::MARGIN / 2.0;
+
+#[derive(Debug)]
+pub struct Taggers {
+    values: Gazetteer,
+    taggers: Vec<Option<Tagger>>,
+}
+
+#[derive(Debug)]
+struct Tagger {
+    /// The param of each label: those that some example marks.
+    params: Vec<usize>,
+    frame: Gazetteer,
+    model: Model,
+}
+
+/// An example, and where its marks fall.
+struct Marked<'a> {
+    utterance: Utterance<'a>,
+    spans: Vec<(Span, usize)>,
+}
+
+impl<'a> Marked<'a> {
+    fn all(lessons: &'a Lessons, context: Context<'a>) -> Vec<Self> {
+        // Where examples have marks, one without any has no arguments. Elsewhere it was just not marked.
+        let is_marked = |example: &Example| !example.marks.is_empty();
+        let uses_marks = lessons.examples.iter().any(is_marked);
+        let examples = lessons
+            .examples
+            .iter()
+            .filter(|_| uses_marks)
+            .chain(lessons.learned.iter().filter(|example| is_marked(example)));
+        let samples = lessons.samples.iter().filter(|_| uses_marks || lessons.samples.iter().any(is_marked));
+        let texts = examples.chain(samples).map(|example| (&example.text, &example.marks[..]));
+        let marked = texts.chain(lessons.keywords.iter().filter(|_| uses_marks).map(|keyword| (keyword, &[][..]))).map(
+            |(text, marks)| {
+                let utterance = Utterance::new(text, context);
+                let span = |bytes: &std::ops::Range<usize>| {
+                    utterance.sentence.trim(utterance.sentence.span_of_origin(bytes.clone()))
+                };
+                let mut spans: Vec<_> = marks
+                    .iter()
+                    .map(|(bytes, param)| (span(bytes), *param))
+                    .filter(|(span, _)| !span.is_empty())
+                    .collect();
+                spans.dedup_by(|later, earlier| later.0.overlaps(earlier.0));
+                Self { utterance, spans }
+            },
+        );
+        marked.filter(|marked| marked.utterance.sentence.tokens.len() <= MOST_TOKENS).collect()
+    }
+
+    fn record_values(&self, params: &[Param], gazetteer: &mut Gazetteer) {
+        self.spans
+            .iter()
+            .for_each(|(span, param)| gazetteer.add(&self.utterance.sentence, *span, name_key(&params[*param].name)));
+        let tokens = self.utterance.sentence.tokens.iter().enumerate();
+        tokens
+            .filter(|(index, _)| !self.spans.iter().any(|(span, _)| span.has(*index)))
+            .for_each(|(_, token)| gazetteer.count(!token.hash, FRAME));
+    }
+
+    fn record_frame(&self, gazetteer: &mut Gazetteer) {
+        let tokens = self.utterance.sentence.tokens.iter().enumerate();
+        tokens
+            .filter(|(index, _)| !self.spans.iter().any(|(span, _)| span.has(*index)))
+            .for_each(|(_, token)| gazetteer.count(token.hash, FRAME));
+    }
+}
+
+impl Taggers {
+    pub fn train(catalog: &Catalog, lessons: &[Lessons], context: Context) -> Self {
+        let mut values = Gazetteer::default();
+        for (tool, lessons) in catalog.tools.iter().zip(lessons) {
+            Marked::all(lessons, context)
+                .iter()
+                .for_each(|marked| marked.record_values(&tool.signature.params, &mut values));
+        }
+        let tools = catalog.tools.par_iter().zip(lessons).with_max_len(1);
+        let taggers = tools
+            .map(|(tool, lessons)| {
+                Tagger::train(&tool.signature.params, &Marked::all(lessons, context), lessons.examples.len(), &values)
+            })
+            .collect();
+        Self { values, taggers }
+    }
+
+    /// The likeliest arguments, and the chance that they are all right.
+    pub fn tag<'a>(&self, tool: ToolId, params: &[Param], evidence: &Evidence<'a>) -> (Arguments<'a>, f32) {
+        let (Some(tagger), utterance) = (&self.taggers[tool.0], evidence.utterance) else {
+            return (Arguments::new(), 1.0);
+        };
+        if utterance.sentence.tokens.len() > MOST_TOKENS {
+            return (Arguments::new(), 0.0);
+        }
+        let mentions = tagger.mentions(params, utterance, &evidence.hits);
+        let observer = Observer { values: &self.values, frame: &tagger.frame, own: None };
+        let observed = observer.observe(utterance, &evidence.hits, &evidence.mended, &mentions);
+        let mut lattice = tagger.model.lattice(&tagger.model.encode(observed), &[], &[]);
+        let is_repeatable = |label: usize| {
+            let ty = &params[tagger.params[label]].ty;
+            ty.is_array() || matches!(ty.kind, crate::args::Kind::Datetime)
+        };
+        let (path, score) = lattice.best(&is_repeatable);
+        let argument = |segment: &lattice::Segment| {
+            let param = tagger.params[segment.label];
+            let mention =
+                mentions.iter().find(|(label, mention)| (*label, mention.span) == (segment.label, segment.span));
+            mention.map_or_else(
+                || Argument::words(param, segment.span, utterance),
+                |(_, mention)| Argument { param, given: mention.given, span: mention.span },
+            )
+        };
+        let is_guessed = |segment: &lattice::Segment| params[tagger.params[segment.label]].ty.is_free_text();
+        let on_path = |segment: &&mut lattice::Segment| {
+            path.iter().any(|own| (own.span, own.label) == (segment.span, segment.label) && is_guessed(own))
+        };
+        lattice.segments.iter_mut().filter(on_path).for_each(|segment| segment.score -= UNEARNED_LEAD);
+        let score = score - UNEARNED_LEAD * path.iter().filter(|own| is_guessed(own)).count() as f32;
+        let chance = (f64::from(score).exp() / lattice.sums().total) as f32;
+        (path.iter().map(argument).collect(), if chance.is_finite() { chance.min(1.0) } else { 0.0 })
+    }
+}
+
+impl Tagger {
+    fn train(params: &[Param], examples: &[Marked], written: usize, values: &Gazetteer) -> Option<Self> {
+        let is_marked =
+            |param: &usize| examples.iter().flat_map(|marked| &marked.spans).any(|(_, other)| other == param);
+        let labelled: Vec<_> = (0..params.len()).filter(is_marked).take(MOST_LABELS).collect();
+        let model = Model::new(labelled.iter().map(|param| params[*param].ty.is_free_text()).collect());
+        let mut tagger =
+            (!labelled.is_empty()).then(|| Self { params: labelled, frame: Gazetteer::default(), model })?;
+        examples.iter().for_each(|marked| marked.record_frame(&mut tagger.frame));
+        let mut lessons: Vec<_> = examples.iter().map(|marked| tagger.lesson(params, marked, values)).collect();
+        tagger.model.train(&mut lessons, written);
+        Some(tagger)
+    }
+
+    fn lesson(&mut self, params: &[Param], marked: &Marked, values: &Gazetteer) -> Lesson {
+        let (utterance, mut own) = (&marked.utterance, Gazetteer::default());
+        marked.record_values(params, &mut own);
+        marked.record_frame(&mut own);
+        let mut mentions = self.mentions(params, utterance, utterance.hits());
+        let mut gold = Vec::new();
+        for (span, param) in &marked.spans {
+            let Some(label) = self.params.iter().position(|other| other == param) else { continue };
+            // A mark need not agree with the grammar on the "at" of "at 3pm", and may cover several items.
+            let own = mentions.iter().filter(|(other, mention)| *other == label && mention.span.overlaps(*span));
+            let before = gold.len();
+            gold.extend(own.map(|(_, mention)| (mention.span, label)));
+            gold.extend((gold.len() == before).then_some((*span, label)));
+        }
+        gold.sort_unstable();
+        gold.dedup_by(|later, earlier| later.0.overlaps(earlier.0));
+        // A clear value that the author left unmarked is no lesson in ignoring values.
+        mentions.retain(|(label, mention)| {
+            mention.weak || gold.iter().any(|(span, other)| other == label || span.overlaps(mention.span))
+        });
+        let observed = Observer { values, frame: &self.frame, own: Some(&own) }.observe(
+            utterance,
+            utterance.hits(),
+            &[],
+            &mentions,
+        );
+        Lesson { sentence: self.model.admit(observed), gold }
+    }
+
+    fn mentions<'a>(&self, params: &[Param], utterance: &Utterance<'a>, hits: &[Hit]) -> Vec<(usize, Mention<'a>)> {
+        let of_label = |(label, param): (usize, &usize)| {
+            mentions(&params[*param].ty, utterance, hits).into_iter().map(move |mention| (label, mention))
+        };
+        self.params.iter().enumerate().flat_map(of_label).collect()
+    }
+}

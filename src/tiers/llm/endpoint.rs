@@ -1,0 +1,200 @@
+//! Reaches the model's server: one deadline, retries, a breaker, and bounds on everything.
+
+use std::error::Error;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use reqwest::header::{HeaderMap, HeaderValue};
+use reqwest::{Client, RequestBuilder, StatusCode};
+use serde_json::Value;
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout_at};
+
+use super::dialogue::{Completion, Dialogue};
+use super::settings::Settings;
+use super::{extract, provider};
+use crate::breaker::{Breaker, backoff};
+use crate::net;
+use crate::registry::spec::Api;
+use crate::tiers::{Pass, Reason};
+
+const RETRIES: u32 = 2;
+const LARGEST_REPLY: usize = 1 << 20;
+/// Requests that may wait for their turn.
+const LONGEST_QUEUE: usize = 256;
+const LONGEST_QUOTE: usize = 300;
+
+/// What the tier has cost and saved.
+#[derive(Debug, Default)]
+pub struct Usage {
+    pub requests: AtomicU64,
+    pub cache_hits: AtomicU64,
+    pub input_tokens: AtomicU64,
+    pub output_tokens: AtomicU64,
+}
+
+#[derive(Debug)]
+pub struct Endpoint {
+    client: Result<Client, String>,
+    in_flight: Semaphore,
+    admitted: Semaphore,
+    breaker: Breaker,
+}
+
+struct Fault {
+    pass: Pass,
+    /// Worth another try, and after how long if the server said.
+    retry: Option<Option<Duration>>,
+}
+
+impl Endpoint {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            client: net::client(&settings.url),
+            in_flight: Semaphore::new(settings.concurrency),
+            admitted: Semaphore::new(settings.concurrency + LONGEST_QUEUE),
+            breaker: Breaker::default(),
+        }
+    }
+
+    /// A POST to the server, with its key if the registry names one.
+    pub fn post(&self, settings: &Settings) -> Result<RequestBuilder, Pass> {
+        let client = self.client.as_ref().map_err(|cause| Pass::detailed(Reason::LlmUnavailable, cause))?;
+        let mut request = client.post(settings.url.clone());
+        if let Some(name) = &settings.key_variable {
+            let (header, prefix) =
+                if settings.api == Api::Openai { ("authorization", "Bearer ") } else { ("x-api-key", "") };
+            let value = key(settings).and_then(|key| HeaderValue::try_from(format!("{prefix}{key}")).ok());
+            let mut value = value.ok_or_else(|| {
+                Pass::detailed(Reason::LlmRejected, format!("the environment variable {name} holds no API key"))
+            })?;
+            value.set_sensitive(true);
+            request = request.header(header, value);
+        }
+        Ok(if settings.api == Api::Anthropic { request.header("anthropic-version", "2023-06-01") } else { request })
+    }
+
+    /// The model's next turn. Calls that it wrote as text count as calls.
+    pub async fn complete(
+        &self,
+        dialogue: &Dialogue,
+        settings: &Settings,
+        deadline: Instant,
+        usage: &Usage,
+    ) -> Result<Completion, Pass> {
+        let late = || settings.too_late();
+        let _place = self
+            .admitted
+            .try_acquire()
+            .map_err(|_| Pass::detailed(Reason::LlmOverloaded, "too many requests are waiting for the model"))?;
+        let _turn = timeout_at(deadline, self.in_flight.acquire()).await.map_err(|_| late())?;
+        let attempt = self.breaker.admit().ok_or_else(|| {
+            Pass::detailed(Reason::LlmUnavailable, "the model keeps failing, so the circuit breaker is open")
+        })?;
+        let body = provider::request(dialogue, settings);
+        let result = timeout_at(deadline, self.send_with_retries(&body, settings, deadline, usage))
+            .await
+            .unwrap_or_else(|_| Err(late()));
+        attempt.report(
+            !result.as_ref().is_err_and(|pass| matches!(pass.reason, Reason::LlmTimeout | Reason::LlmUnavailable)),
+        );
+
+        let mut completion =
+            result.inspect_err(|pass| tracing::warn!(reason = ?pass.reason, "the LLM request failed"))?;
+        usage.input_tokens.fetch_add(completion.tokens.0, Relaxed);
+        usage.output_tokens.fetch_add(completion.tokens.1, Relaxed);
+        let (calls, words) = extract::read_text(&completion.text, &dialogue.heard());
+        completion.text = words;
+        if completion.calls.is_empty() {
+            completion.calls = calls;
+        }
+        for (index, call) in completion.calls.iter_mut().enumerate().filter(|(_, call)| call.id.is_empty()) {
+            call.id = format!("call_{}_{index}", dialogue.turns.len());
+        }
+        Ok(completion)
+    }
+
+    async fn send_with_retries(
+        &self,
+        body: &Value,
+        settings: &Settings,
+        deadline: Instant,
+        usage: &Usage,
+    ) -> Result<Completion, Pass> {
+        let mut retry = 0;
+        loop {
+            let request = self.post(settings)?.json(body);
+            usage.requests.fetch_add(1, Relaxed);
+            let fault = match send(request, settings).await {
+                Ok(completion) => return Ok(completion),
+                Err(fault) => fault,
+            };
+            let wait = fault.retry.filter(|_| retry < RETRIES).map(|told| told.unwrap_or_else(|| backoff(retry)));
+            tokio::time::sleep(wait.filter(|wait| *wait < deadline - Instant::now()).ok_or(fault.pass)?).await;
+            retry += 1;
+        }
+    }
+}
+
+fn key(settings: &Settings) -> Option<String> {
+    let key = std::env::var(settings.key_variable.as_ref()?).ok()?;
+    Some(key.trim().to_owned()).filter(|key| !key.is_empty())
+}
+
+async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion, Fault> {
+    let broken = |error: reqwest::Error| {
+        let error = error.without_url();
+        let cause = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source())
+            .last()
+            .map(ToString::to_string);
+        Fault {
+            pass: Pass::detailed(
+                Reason::LlmUnavailable,
+                format!("cannot reach the model: {}", cause.unwrap_or_default()),
+            ),
+            retry: Some(None),
+        }
+    };
+    let invalid = |cause: &str| Fault { pass: Pass::detailed(Reason::LlmInvalid, cause), retry: None };
+    let response = request.send().await.map_err(broken)?;
+    let (status, told) = (response.status(), retry_after(response.headers()));
+    let (bytes, cut) = net::read_bounded(response, LARGEST_REPLY).await.map_err(broken)?;
+    if cut {
+        return Err(invalid("the model's reply is larger than 1 MB"));
+    }
+    // Servers quote the key back in their errors. One too short to be a secret could be any word.
+    let text = String::from_utf8_lossy(&bytes);
+    let secret = key(settings).filter(|key| key.len() >= 8 || !status.is_success());
+    let body: Value = serde_json::from_str(&secret.map_or_else(|| text.to_string(), |key| text.replace(&key, "***")))
+        .unwrap_or_default();
+    if status.is_success() && body["error"].is_null() {
+        return provider::completion(&body, settings.api)
+            .ok_or_else(|| invalid("the server's reply is not a completion; check `base_url` and `api`"));
+    }
+    let billing = status == StatusCode::PAYMENT_REQUIRED
+        || [&body["error"]["type"], &body["error"]["code"]].contains(&&"insufficient_quota".into());
+    let transient = !billing && (status.is_server_error() || matches!(status.as_u16(), 200 | 408 | 409 | 429));
+    let cause = match status.as_u16() {
+        _ if billing => "billing or quota is exhausted",
+        401 | 403 => "authentication failed",
+        300..=399 => "the server redirects, which is never followed",
+        429 => "the rate limit is reached",
+        _ if transient => "the server failed",
+        _ => "the server refused the request",
+    };
+    let message = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or_default();
+    let detail = format!("{cause} (HTTP {}) {message:.LONGEST_QUOTE$}", status.as_u16());
+    let reason = if transient { Reason::LlmUnavailable } else { Reason::LlmRejected };
+    Err(Fault { pass: Pass::detailed(reason, detail.trim()), retry: transient.then_some(told) })
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    let until = |date: &str| {
+        Some(jiff::fmt::rfc2822::parse(date).ok()?.timestamp().duration_since(jiff::Timestamp::now()).as_secs_f64())
+    };
+    let milliseconds = header("retry-after-ms").and_then(|wait| wait.parse::<f64>().ok()).map(|wait| wait / 1000.0);
+    let seconds =
+        milliseconds.or_else(|| header("retry-after").and_then(|wait| wait.parse().ok().or_else(|| until(wait))))?;
+    Duration::try_from_secs_f64(seconds.max(0.0)).ok()
+}

@@ -1,0 +1,139 @@
+//! Finds calls in a model's text, and mends the JSON that models write.
+
+use serde_json::{Value, json};
+
+use super::dialogue::RawCall;
+
+const DEEPEST_JSON: usize = 32;
+
+/// The calls in `text`, and its words for the user. A call that `quoted` holds is being repeated, not made.
+pub fn read_text(text: &str, quoted: &str) -> (Vec<RawCall>, String) {
+    // The opening tag of the thinking may be missing. Past a result that the model made up, nothing counts.
+    let text = text.rsplit("</think>").next().unwrap_or(text);
+    let text = ["<think>", "TOOL_RESULT:"].into_iter().fold(text, |text, end| text.split(end).next().unwrap_or(text));
+    let (mut calls, mut words, mut rest) = (Vec::new(), text.trim().to_owned(), text);
+    while let Some(start) = rest.find('{') {
+        let Some(object) = balanced(&rest[start..]) else {
+            // Half of the calls would be a wrong answer, so this one counts as unreadable.
+            let begun = rest[start..].contains("name") || rest[start..].contains("tool");
+            calls.extend(begun.then(|| RawCall {
+                id: String::new(),
+                name: String::new(),
+                arguments: rest[start..].into(),
+            }));
+            break;
+        };
+        if let Some(value) = mend(object).filter(|_| !quoted.contains(object)) {
+            collect(&value, &mut calls);
+            words = value["reply"].as_str().map_or(words, String::from);
+        }
+        rest = &rest[start + object.len()..];
+    }
+    (calls, words)
+}
+
+fn collect(value: &Value, calls: &mut Vec<RawCall>) {
+    let member = |keys: &[&str]| keys.iter().find_map(|key| value.get(key));
+    let arguments = member(&["arguments", "args", "parameters", "input"]);
+    if let Some(name) = member(&["name", "tool"]).and_then(Value::as_str) {
+        // `{"name": "Sam", "age": 3}` is data, and one with a description is a tool's definition.
+        let is_call = value.get("description").is_none()
+            && (arguments.is_some() || value.as_object().is_some_and(|members| members.len() == 1));
+        calls.extend(is_call.then(|| RawCall {
+            id: String::new(),
+            name: name.into(),
+            arguments: read_arguments(arguments.unwrap_or(&Value::Null)),
+        }));
+        return;
+    }
+    match member(&["calls", "tool_calls", "call", "tool_call", "function"]) {
+        Some(Value::Array(inner)) => inner.iter().for_each(|inner| collect(inner, calls)),
+        Some(inner) => collect(inner, calls),
+        None => {}
+    }
+}
+
+/// Arguments as an object, or as they came if they cannot be read.
+pub fn read_arguments(arguments: &Value) -> Value {
+    match arguments.as_str().map(str::trim) {
+        None if arguments.is_null() => json!({}),
+        None => arguments.clone(),
+        Some("" | "null") => json!({}),
+        Some(text) => match serde_json::from_str(text) {
+            Ok(inner @ Value::String(_)) => read_arguments(&inner),
+            Ok(value) => value,
+            Err(_) => {
+                balanced(text).filter(|object| *object == text).and_then(mend).unwrap_or_else(|| arguments.clone())
+            }
+        },
+    }
+}
+
+/// The object that opens `text`, if it closes. One that does not was cut off, and is never mended.
+fn balanced(text: &str) -> Option<&str> {
+    let (mut depth, mut quote, mut escaped) = (0_usize, None, false);
+    for (at, c) in text.char_indices().take_while(|_| text.starts_with('{')) {
+        let closes = || c == '"' || text[at + 1..].trim_start().starts_with([',', ':', '}', ']']);
+        match (quote, c) {
+            _ if escaped => escaped = false,
+            (Some(_), '\\') => escaped = true,
+            (Some(open), _) if c == open && closes() => quote = None,
+            (Some(_), _) => {}
+            (None, '"' | '\'') => quote = Some(c),
+            (None, '{' | '[') if depth == DEEPEST_JSON => return None,
+            (None, '{' | '[') => depth += 1,
+            (None, '}' | ']') if depth == 1 => return Some(&text[..=at]),
+            (None, '}' | ']') => depth -= 1,
+            (None, _) => {}
+        }
+    }
+    None
+}
+
+fn mend(object: &str) -> Option<Value> {
+    serde_json::from_str(object)
+        .ok()
+        .or_else(|| serde_json::from_str(&jsonrepair::repair_to_string(object, &Default::default()).ok()?).ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn calls(text: &str) -> Vec<(String, Value)> {
+        read_text(text, "").0.into_iter().map(|call| (call.name, call.arguments)).collect()
+    }
+
+    #[test]
+    fn finds_a_call_wherever_a_model_puts_it() {
+        for text in [
+            r#"Sure, it's easy. TOOL_CALL: {"name": "a", "arguments": {"x": "1\n2"}}"#,
+            r#"<think>maybe {"name": "b", "arguments": {}}</think><tool_call>{"name": "a", "arguments": {"x": "1\n2"}}</tool_call>"#,
+            "```json\n{\"tool\": \"a\", \"args\": {\"x\": \"1\n2\",},}\n```",
+            r"{'name': 'a', 'arguments': {'x': '1\n2'}}",
+            r#"{"calls": [{"name": "a", "arguments": "{\"x\": \"1\\n2\"}"}]}"#,
+            "TOOL_CALL: {\"name\": \"a\", \"arguments\": {\"x\": \"1\\n2\"}}\nTOOL_RESULT: 3\nTOOL_CALL: {\"name\": \"b\"}",
+        ] {
+            assert_eq!(calls(text), [("a".into(), json!({"x": "1\n2"}))], "{text}");
+        }
+    }
+
+    #[test]
+    fn mends_python_and_reads_several() {
+        let found = calls("{'name': 'a', 'arguments': {'x': None, 'y': True, 'z': '给张三'}}\n{\"name\": \"b\"}");
+        assert_eq!(found, [("a".into(), json!({"x": null, "y": true, "z": "给张三"})), ("b".into(), json!({}))]);
+    }
+
+    #[test]
+    fn promises_thoughts_and_quotes_are_no_calls() {
+        assert_eq!(calls("I will call timer_set with 5 minutes."), []);
+        assert_eq!(calls(r#"<think>{"name": "a", "arguments": {}}"#), []);
+        assert_eq!(read_text(r#"You wrote {"name": "a"}."#, r#"run {"name": "a"}"#).0, []);
+    }
+
+    #[test]
+    fn cut_off_json_is_not_closed() {
+        assert!(read_arguments(&r#"{"minutes": 5"#.into()).is_string());
+        assert!(calls(r#"{"name": "a", "arguments": {"minutes": 5"#)[0].1.is_string());
+    }
+}

@@ -1,0 +1,159 @@
+//! Holds a model's calls to the registry, and to what the user said.
+
+use serde_json::Value;
+
+use super::dialogue::{Dialogue, RawCall};
+use super::settings::{NO_TOOL, Settings};
+use crate::args::{Argument, Arguments, Context, Kind, Param, Utterance, mentions};
+use crate::guards::Profile;
+use crate::text::{Meaning, Sentence, stem};
+use crate::tiers::{MOST_CALLS, Proposal, Scope};
+use crate::values::{self, Reader};
+
+pub struct Vetter<'a> {
+    pub dialogue: &'a Dialogue,
+    pub settings: &'a Settings,
+    pub scope: Scope<'a>,
+    pub context: Context<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Said,
+    /// Not in the user's words, but the kind of value that can follow from them: "dark" means on.
+    Inferred,
+    /// Not in the user's words, where it would have to be.
+    Foreign,
+    Blank,
+}
+
+impl Vetter<'_> {
+    /// All the calls, or the error to send back to the model.
+    pub fn vet(&self, calls: &[RawCall]) -> Result<Vec<Proposal>, String> {
+        let heard = self.dialogue.heard();
+        let utterance = Utterance::new(&heard, self.context);
+        let mut proposals: Vec<Proposal> = Vec::new();
+        for call in calls.iter().filter(|call| !call.name.eq_ignore_ascii_case(NO_TOOL)) {
+            let proposal = self.vet_one(call, &utterance)?;
+            if !proposals.iter().any(|other| other.is_same_call(&proposal)) {
+                proposals.push(proposal);
+            }
+            if proposals.len() > MOST_CALLS {
+                return Err(format!("there are more than {MOST_CALLS} calls"));
+            }
+        }
+        Ok(proposals)
+    }
+
+    fn vet_one(&self, call: &RawCall, utterance: &Utterance) -> Result<Proposal, String> {
+        let Some(members) = call.arguments.as_object() else {
+            return Err("the call's arguments are not a whole JSON object".into());
+        };
+        let (offered, catalog) = (|| self.dialogue.tools.iter().copied(), self.scope.catalog);
+        let tool = offered()
+            .find(|tool| self.settings.names[tool.0] == call.name)
+            .or_else(|| offered().find(|tool| *catalog[*tool].name == call.name));
+        let tool =
+            tool.ok_or_else(|| format!("there is no tool `{:.64}`; use one of those offered, or none", call.name))?;
+        let signature = &catalog[tool].signature;
+        let mut arguments = Arguments::new();
+        for (name, value) in members {
+            let param = signature
+                .find(name)
+                .map_err(|advice| format!("`{}` has no argument `{name:.64}`; {advice}", call.name))?;
+            arguments.push(Argument::json(param, value));
+        }
+        let origin = |argument: &Argument| {
+            origin(&signature.params[argument.param], &members[&signature.params[argument.param].name], utterance)
+        };
+        arguments.retain(|argument| origin(argument) != Origin::Blank);
+        let bind = |arguments: &Arguments| {
+            Proposal::new(tool, arguments, utterance, self.scope)
+                .map_err(|invalid| format!("`{}`: {invalid}", call.name))
+        };
+        let whole = bind(&arguments)?;
+
+        // Words that nothing explains may be where a value came from. With none, it was made up.
+        let could_follow = has_spare_words(&utterance.sentence, &self.scope.profiles[tool.0], &call.arguments);
+        let is_unsaid = |argument: &Argument| {
+            origin(argument) == Origin::Foreign || origin(argument) == Origin::Inferred && !could_follow
+        };
+        let (unsaid, said): (Arguments, Arguments) = arguments.into_iter().partition(is_unsaid);
+        if unsaid.is_empty() {
+            return Ok(whole);
+        }
+        let mut proposal = bind(&said)?;
+        let changed = |param: &usize| {
+            proposal.bound.args.get(&signature.params[*param].name)
+                != whole.bound.args.get(&signature.params[*param].name)
+        };
+        let worth_asking: Vec<_> =
+            unsaid.iter().map(|argument| argument.param).filter(|param| could_follow && changed(param)).collect();
+        for param in worth_asking {
+            proposal.bound.args.shift_remove(&signature.params[param].name);
+            proposal.bound.missing.push(param);
+        }
+        proposal.bound.missing.sort_unstable();
+        proposal.bound.missing.dedup();
+        Ok(proposal)
+    }
+}
+
+fn origin(param: &Param, value: &Value, utterance: &Utterance) -> Origin {
+    let (sentence, ty) = (&utterance.sentence, param.ty.item());
+    let text = match value {
+        Value::Null => return Origin::Blank,
+        Value::Array(items) => {
+            let origins: Vec<_> = items.iter().map(|item| origin(param, item, utterance)).collect();
+            return [Origin::Foreign, Origin::Inferred]
+                .into_iter()
+                .find(|worst| origins.contains(worst))
+                .unwrap_or(Origin::Said);
+        }
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    };
+    let given = Sentence::new(&text);
+    let is_address =
+        [Reader::Email, Reader::Url].into_iter().any(|reader| values::read_whole(reader, &given).is_some());
+    let is_listed = ty.list.is_some_and(|list| !utterance.context.lists.resolve(list, &text).is_empty());
+    let is_placeholder = given.meanings(given.whole()).any(|found| found == (Meaning::Placeholder, given.tokens.len()));
+    let (said, otherwise) = match ty.kind {
+        _ if text.trim().is_empty() || is_placeholder && !is_listed && !sentence.plain.contains(&given.plain) => {
+            return Origin::Blank;
+        }
+        Kind::Boolean | Kind::Object(_) | Kind::Any => (true, Origin::Said),
+        _ if is_address => (
+            sentence.plain.contains(given.plain.rsplit('/').find(|part| part.contains('.')).unwrap_or(&given.plain)),
+            Origin::Foreign,
+        ),
+        _ if ty.is_free_text() => (shares_a_word(&given, sentence), Origin::Foreign),
+        _ if ty.list.is_some() => {
+            (!mentions(ty, utterance, utterance.hits()).is_empty() || shares_a_word(&given, sentence), Origin::Inferred)
+        }
+        _ => (!utterance.values().is_empty(), Origin::Inferred),
+    };
+    if said { Origin::Said } else { otherwise }
+}
+
+fn stems(sentence: &Sentence, all: bool) -> impl Iterator<Item = u64> {
+    let counts = move |index: &usize| all || sentence.tokens[*index].is_content();
+    sentence.whole().indices().filter(counts).map(|index| stem(sentence.word(index)))
+}
+
+fn shares_a_word(given: &Sentence, heard: &Sentence) -> bool {
+    let heard_stems: foldhash::HashSet<_> = stems(heard, true).collect();
+    heard.plain.contains(&given.plain) || stems(given, false).any(|stem| heard_stems.contains(&stem))
+}
+
+fn has_spare_words(heard: &Sentence, profile: &Profile, arguments: &Value) -> bool {
+    let text: Vec<_> =
+        arguments.as_object().into_iter().flat_map(|members| members.values()).map(Value::to_string).collect();
+    let taken: foldhash::HashSet<_> = stems(&Sentence::new(&text.join(" ")), true).collect();
+    let is_spare = |index: usize| {
+        heard.tokens[index].is_content()
+            && !profile.knows(heard.word(index))
+            && !taken.contains(&stem(heard.word(index)))
+    };
+    heard.whole().indices().any(is_spare)
+}

@@ -1,0 +1,184 @@
+//! Regular expressions, of which only those whose literals occur in the sentence are run.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use regex::Regex;
+use smallvec::SmallVec;
+
+use super::{Contest, literals};
+use crate::args::{Argument, Arguments, Given, Signature, fill_unique};
+use crate::catalog::{self, Catalog, Lessons, ToolId};
+use crate::grammar::Phrases;
+use crate::guards::Case;
+use crate::registry::spec::Text;
+use crate::registry::{Problem, Problems};
+use crate::text::{Folded, Span, is_unspaced};
+use crate::tiers::{Pass, Reason};
+
+#[derive(Debug)]
+pub struct Patterns {
+    patterns: Vec<Pattern>,
+    by_literal: Phrases<usize>,
+    /// Patterns with no literal, which every sentence must try.
+    unfiltered: Vec<usize>,
+}
+
+#[derive(Debug)]
+struct Pattern {
+    regex: Regex,
+    tool: ToolId,
+    /// Each named group, and its param.
+    groups: Vec<(usize, usize)>,
+}
+
+/// A match, in bytes of the original text.
+struct Found {
+    tool: ToolId,
+    whole: Range<usize>,
+    groups: SmallVec<[(usize, Range<usize>); 4]>,
+}
+
+impl Patterns {
+    pub fn compile(catalog: &Catalog, lessons: &[Lessons], problems: &mut Problems) -> Self {
+        let written = lessons
+            .iter()
+            .enumerate()
+            .flat_map(|(tool, lessons)| lessons.patterns.iter().map(move |text| (ToolId(tool), text)));
+        let written: Vec<_> = written.collect();
+        let compiled: Vec<_> =
+            written.par_iter().map(|(tool, text)| Pattern::compile(*tool, text, &catalog[*tool].signature)).collect();
+        let patterns: Vec<_> = compiled.into_iter().filter_map(|pattern| problems.accept(pattern)).collect();
+
+        let clues: Vec<_> = patterns.iter().map(|pattern| literals::clues(pattern.regex.as_str())).collect();
+        let mut shared = HashMap::<&str, usize>::default();
+        clues.iter().flatten().flatten().for_each(|phrase| *shared.entry(phrase).or_default() += 1);
+        let (mut entries, mut unfiltered) = (Vec::new(), Vec::new());
+        for (index, clues) in clues.iter().enumerate() {
+            let commonness = |clue: &&literals::Clue| {
+                let len = literals::shortest(clue);
+                (len < 2, clue.iter().map(|phrase| shared[phrase.as_str()]).max(), Reverse(len))
+            };
+            match clues.iter().min_by_key(commonness) {
+                Some(rarest) => entries.extend(rarest.iter().map(|phrase| (phrase.clone(), index))),
+                None => unfiltered.push(index),
+            }
+        }
+        Self { patterns, by_literal: Phrases::new(entries), unfiltered }
+    }
+
+    /// Whole matches go first, then those that leave least to their groups.
+    pub fn propose(&self, contest: &mut Contest) {
+        let sentence = &contest.utterance.sentence;
+        let mut worth_trying: SmallVec<[usize; 8]> = self.unfiltered.iter().copied().collect();
+        worth_trying.extend(self.by_literal.find(&sentence.plain).flat_map(|(_, patterns)| patterns).copied());
+        if worth_trying.is_empty() {
+            return;
+        }
+        worth_trying.sort_unstable();
+        worth_trying.dedup();
+        let (text, words) = (sentence.original, sentence.origin(sentence.trim(sentence.whole())));
+        let typed = text.len() - text.trim_start().len()..text.trim_end().len();
+        let folded = (!text.is_ascii() || words != typed).then(|| Folded::new(&text[words.clone()]));
+        let shift = |bytes: Range<usize>, by: usize| bytes.start + by..bytes.end + by;
+        let find = |pattern: &Pattern| {
+            let as_typed = pattern.find(text.trim(), |bytes| shift(bytes, typed.start));
+            as_typed.or_else(|| {
+                folded
+                    .as_ref()
+                    .and_then(|folded| pattern.find(&folded.text, |bytes| shift(folded.origin(bytes), words.start)))
+            })
+        };
+        let patterns = worth_trying
+            .iter()
+            .map(|index| &self.patterns[*index])
+            .filter(|pattern| contest.scope.allows(pattern.tool));
+        let rank = |found: &Found| {
+            let unmatched = found.whole.start.saturating_sub(words.start) + words.end.saturating_sub(found.whole.end);
+            (unmatched, found.groups.iter().map(|(_, bytes)| bytes.len()).sum::<usize>())
+        };
+        let mut matches: Vec<_> = patterns.filter_map(find).collect();
+        matches.sort_by_key(rank);
+        for equals in matches.chunk_by(|a, b| rank(a) == rank(b)) {
+            for found in equals {
+                if contest.complete.iter().all(|earlier| earlier.tool != found.tool) {
+                    found.enter(rank(found).0 > 0, contest);
+                }
+            }
+            if !contest.complete.is_empty() {
+                return;
+            }
+        }
+    }
+}
+
+impl Pattern {
+    fn compile(tool: ToolId, text: &Text, signature: &Signature) -> Result<Self, Problem> {
+        let simplify = |c: char| if is_unspaced(c) { Folded::new(c.encode_utf8(&mut [0; 4])).text } else { c.into() };
+        let regex = catalog::regex(&text.chars().map(simplify).collect::<String>(), text.place, true)?;
+        let named = regex.capture_names().enumerate().filter_map(|(group, name)| Some((group, name?)));
+        let groups = named.map(|(group, name)| {
+            let problem =
+                |advice| Problem::error(text.place, format!("the group `{name}` names no param")).help(advice);
+            signature.find(name).map(|param| (group, param)).map_err(problem)
+        });
+        Ok(Self { groups: groups.collect::<Result<_, _>>()?, regex, tool })
+    }
+
+    fn find(&self, text: &str, origin: impl Fn(Range<usize>) -> Range<usize>) -> Option<Found> {
+        let captures = self.regex.captures(text)?;
+        let groups = self.groups.iter().filter_map(|(group, param)| Some((*param, captures.get(*group)?)));
+        let groups = groups
+            .filter(|(_, found)| !found.as_str().trim().is_empty())
+            .map(|(param, found)| (param, origin(found.range())));
+        Some(Found { tool: self.tool, whole: origin(captures.get(0)?.range()), groups: groups.collect() })
+    }
+}
+
+impl Found {
+    fn enter(&self, loose: bool, contest: &mut Contest) {
+        let (utterance, scope) = (contest.utterance, contest.scope);
+        let (sentence, params) = (&utterance.sentence, &scope.catalog[self.tool].signature.params);
+        let argument = |(param, bytes): &(usize, Range<usize>)| Argument {
+            param: *param,
+            given: Given::Text(&sentence.original[bytes.clone()]),
+            span: sentence.span_of_origin(bytes.clone()),
+        };
+        let mut arguments: Arguments = self.groups.iter().map(argument).collect();
+        if (0..params.len())
+            .any(|index| (loose || params[index].required) && arguments.iter().all(|argument| argument.param != index))
+        {
+            fill_unique(params, |index| loose || params[index].required, utterance, utterance.hits(), &mut arguments);
+        }
+        if loose {
+            let matched = sentence.span_of_origin(self.whole.clone());
+            if !self.is_on_word_edges(matched, contest) {
+                return;
+            }
+            let profile = &scope.profiles[self.tool.0];
+            let case = Case {
+                profile,
+                params,
+                utterance,
+                hits: utterance.hits(),
+                arguments: &arguments,
+                matched,
+                mended: &[],
+            };
+            if let Some(doubt) = case.doubt() {
+                return contest.reject(Pass::because(Reason::Guard(doubt)));
+            }
+        }
+        contest.enter(self.tool, &arguments);
+    }
+
+    /// `scale (\w+)` matches neither "upscale redis" nor the redis of "scale redis-2".
+    fn is_on_word_edges(&self, matched: Span, contest: &Contest) -> bool {
+        let sentence = &contest.utterance.sentence;
+        let covered = sentence.origin(matched);
+        let inside = self.whole.start <= covered.start && covered.end <= self.whole.end;
+        !matched.is_empty() && inside && sentence.is_word_edge(matched.start) && sentence.is_word_edge(matched.end)
+    }
+}
