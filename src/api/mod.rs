@@ -1,0 +1,7 @@
+//! Requests and replies, the same through every door.
+
+mod reply;
+mod request;
+
+pub use reply::{Call, ErrorCode, Fault, Reply, Status, wire_name};
+pub use request::{LARGEST_REQUEST, Op, Request};

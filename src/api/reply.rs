@@ -1,0 +1,179 @@
+//! A reply.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::args::Args;
+use crate::catalog::Catalog;
+use crate::router::{Explanation, Revision};
+use crate::tiers::fuzzy::Candidate;
+use crate::tiers::{Proposal, Reason, Tier};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// The calls are valid and have not been run.
+    Ready,
+    NeedsArgs,
+    NeedsConfirmation,
+    Denied,
+    Ambiguous,
+    #[default]
+    NoMatch,
+    Done,
+    Failed,
+    Cancelled,
+    /// The answer to `tools`, `stats` or `reload`.
+    Ok,
+    Error,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reply {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<Value>,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tier: Option<Tier>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision: Option<Revision>,
+    pub calls: Vec<Call>,
+    /// The params that `question` is about, and any others still to come.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    /// The reason in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// Calls whose tools are sure, and which must not be run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub proposed: Vec<Call>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<Vec<Candidate>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explain: Option<Box<Explanation>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Fault>,
+    /// The fields of `tools`, `stats` and `reload`.
+    #[serde(flatten)]
+    pub report: Option<Box<Map<String, Value>>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Call {
+    pub id: u64,
+    pub tool: Arc<str>,
+    pub args: Args,
+    /// The ids of the calls that must finish first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<u64>,
+}
+
+impl Call {
+    pub fn new(index: usize, proposal: Proposal, catalog: &Catalog) -> Self {
+        Self {
+            id: index as u64 + 1,
+            tool: Arc::clone(&catalog[proposal.tool].name),
+            args: proposal.bound.args,
+            after: Vec::new(),
+        }
+    }
+}
+
+/// As the direct form reads it: `tool key:value`.
+impl std::fmt::Display for Call {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.tool)?;
+        self.args.iter().try_for_each(|(name, value)| write!(formatter, " {name}:{value}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    InvalidJson,
+    InvalidRequest,
+    UnknownTool,
+    TooLarge,
+    NotFound,
+    MethodNotAllowed,
+    ReloadFailed,
+    Overloaded,
+    Internal,
+}
+
+impl ErrorCode {
+    pub fn http_status(self) -> u16 {
+        match self {
+            Self::InvalidJson | Self::InvalidRequest | Self::UnknownTool => 400,
+            Self::NotFound => 404,
+            Self::MethodNotAllowed => 405,
+            Self::TooLarge => 413,
+            Self::ReloadFailed => 422,
+            Self::Internal => 500,
+            Self::Overloaded => 503,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Fault {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::InvalidRequest, message)
+    }
+
+    pub fn panicked() -> Self {
+        Self::new(ErrorCode::Internal, "intentd failed on this request; its log has the place")
+    }
+
+    pub fn oversized() -> Self {
+        Self::new(
+            ErrorCode::TooLarge,
+            format!("the request is larger than the limit of {} bytes", super::LARGEST_REQUEST),
+        )
+    }
+}
+
+impl From<Fault> for Reply {
+    fn from(fault: Fault) -> Self {
+        Self { status: Status::Error, error: Some(fault), ..Self::default() }
+    }
+}
+
+impl Reply {
+    /// An `ok` reply with the members of `report`.
+    pub fn report(revision: Revision, report: Value) -> Self {
+        let report = if let Value::Object(members) = report { Some(Box::new(members)) } else { None };
+        Self { status: Status::Ok, revision: Some(revision), report, ..Self::default() }
+    }
+
+    /// Appends it as one JSON line.
+    pub fn write_line(&self, out: &mut Vec<u8>) {
+        serde_json::to_writer(&mut *out, self).expect("a reply has only string keys, and a Vec takes any write");
+        out.push(b'\n');
+    }
+}
+
+/// A status, reason or code as the protocol spells it.
+pub fn wire_name(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
+}

@@ -1,0 +1,158 @@
+//! A request, and the limits on one.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{ErrorCode, Fault, Reply};
+use crate::grammar::Lists;
+use crate::registry::spec::ListSpec;
+use crate::registry::{Entries, Node, Problems, decode};
+use crate::router::{Query, Router};
+use crate::tiers::Tier;
+
+pub const LARGEST_REQUEST: usize = 4 << 20;
+const LONGEST_TEXT: usize = 16 << 10;
+const MOST_LIST_VALUES: usize = 100_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Op {
+    /// Decides, and runs nothing.
+    #[default]
+    Route,
+    /// Lists the registry's tools.
+    Tools,
+    /// Gives the counters.
+    Stats,
+    /// Reloads the registry now.
+    Reload,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Request {
+    /// Repeated in the reply.
+    pub id: Option<Value>,
+    pub op: Op,
+    pub text: Option<String>,
+    /// Only these tools may be called.
+    pub tools: Option<Vec<String>>,
+    /// More list values for this request, shaped as in the registry.
+    pub lists: Option<Value>,
+    /// The costliest tier that may answer.
+    pub max_tier: Option<Tier>,
+    pub explain: bool,
+    /// The present, as in `2027-01-04T09:00:00+08:00`.
+    pub now: Option<String>,
+    /// An IANA name.
+    pub timezone: Option<String>,
+}
+
+impl Request {
+    pub fn route(text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), ..Self::default() }
+    }
+
+    /// The request, or the reply that says what is wrong with it.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Box<Reply>> {
+        let refuse = |code: ErrorCode, message: String| Box::new(Reply::from(Fault::new(code, message)));
+        let text = str::from_utf8(bytes)
+            .map_err(|error| refuse(ErrorCode::InvalidJson, format!("the request is not UTF-8: {error}")))?;
+        let text = text.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']);
+        if !text.starts_with('{') {
+            return Err(refuse(
+                ErrorCode::InvalidJson,
+                r#"a request is one JSON object, such as {"text": "…"}"#.into(),
+            ));
+        }
+        serde_json::from_str(text).map_err(|error| match serde_json::from_str::<Value>(text) {
+            Ok(mut object) => Box::new(Reply {
+                id: object.get_mut("id").map(Value::take),
+                ..*refuse(ErrorCode::InvalidRequest, field_error(&error, text))
+            }),
+            Err(error) => refuse(ErrorCode::InvalidJson, format!("the request is not valid JSON: {error}")),
+        })
+    }
+
+    pub fn text(&self) -> Result<&str, Fault> {
+        match &self.text {
+            None => Err(Fault::invalid("this op needs `text`")),
+            Some(text) if text.len() > LONGEST_TEXT => {
+                Err(Fault::new(ErrorCode::TooLarge, format!("`text` is longer than the limit of {LONGEST_TEXT} bytes")))
+            }
+            Some(text) => Ok(text),
+        }
+    }
+
+    /// Its settings, checked against `router`.
+    pub fn query(&self, router: &Router) -> Result<Query, Fault> {
+        let zone = |name: &String| {
+            TimeZone::get(name).map_err(|_| {
+                Fault::invalid(format!("unknown `timezone` `{name:.64}`; use an IANA name such as Asia/Shanghai"))
+            })
+        };
+        let zone = self.timezone.as_ref().map(zone).transpose()?;
+        let only = |names: &Vec<String>| {
+            let found = names.iter().map(|name| {
+                router.catalog.require(name).map_err(|message| Fault::new(ErrorCode::UnknownTool, message))
+            });
+            let mut ids = found.collect::<Result<Vec<_>, _>>()?;
+            ids.sort_unstable();
+            ids.dedup();
+            Ok(ids)
+        };
+        Ok(Query {
+            now: self
+                .now
+                .as_ref()
+                .map(|now| instant(now, zone.as_ref().unwrap_or(&router.catalog.zone)))
+                .transpose()?,
+            zone,
+            only: self.tools.as_ref().map(only).transpose()?,
+            lists: self.lists.as_ref().map(|lists| additions(lists, router).map(Box::new)).transpose()?,
+            lists_text: self.lists.as_ref().filter(|_| router.llm.is_some()).map(Value::to_string).unwrap_or_default(),
+            max_tier: self.max_tier,
+            explain: self.explain,
+        })
+    }
+}
+
+/// serde's message, with the name of the field whose value it is about.
+fn field_error(error: &serde_json::Error, text: &str) -> String {
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+    let members = serde_json::from_str::<serde_json::Map<String, Value>>(text).unwrap_or_default();
+    let fails_alone =
+        |(key, value): &(&String, &Value)| serde_json::from_value::<Request>(serde_json::json!({*key: value})).is_err();
+    match members.iter().find(fails_alone) {
+        Some((key, _)) if !message.starts_with("unknown field") => format!("`{key}`: {message:.500}"),
+        _ => format!("{message:.500}"),
+    }
+}
+
+/// A time without an offset is on the clock of `zone`.
+fn instant(text: &str, zone: &TimeZone) -> Result<Timestamp, Fault> {
+    let civil = |_| zone.to_timestamp(text.parse()?);
+    text.parse().or_else(civil).map_err(|_: jiff::Error| {
+        Fault::invalid(format!("`now` must look like 2027-01-04T09:00:00+08:00, not `{text:.64}`"))
+    })
+}
+
+fn additions(lists: &Value, router: &Router) -> Result<Lists, Fault> {
+    let invalid = |message: &str| Fault::invalid(format!("`lists`: {message}"));
+    let mut problems = Problems::default();
+    let specs: Entries<ListSpec> =
+        decode(&Node::deserialize(lists).map_err(|error| invalid(&error.to_string()))?, &mut problems);
+    if let Some(problem) = problems.first_error() {
+        return Err(invalid(&problem.message));
+    }
+    if specs.0.iter().map(|(_, list)| list.values.len()).sum::<usize>() > MOST_LIST_VALUES {
+        return Err(Fault::new(
+            ErrorCode::TooLarge,
+            format!("`lists` has more than the limit of {MOST_LIST_VALUES} values"),
+        ));
+    }
+    router.catalog.lists.additions(&specs, &router.catalog.rules).map_err(|message| invalid(&message))
+}

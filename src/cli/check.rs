@@ -1,0 +1,32 @@
+//! `intentd check`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use intentd::registry::Registry;
+use intentd::router::Router;
+
+use super::{RegistryArgs, exit_code, print};
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    registry: RegistryArgs,
+}
+
+impl Check {
+    pub fn run(self) -> Result<ExitCode> {
+        let (tools, report) = match Router::check(Registry::read(&self.registry.registry)?) {
+            Ok((router, warnings)) => (Some(router.catalog.tools.len()), warnings),
+            Err(problems) => (None, problems),
+        };
+        if report.errors + report.warnings > 0 {
+            print(format_args!("{report}\n"))?;
+        }
+        let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let found = tools.map_or_else(|| count(report.errors, "error"), |tools| count(tools, "tool"));
+        print(format_args!("{}: {found}, {}", self.registry.registry.display(), count(report.warnings, "warning")))?;
+        Ok(exit_code(report.errors == 0))
+    }
+}

@@ -1,0 +1,65 @@
+//! `intentd serve`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+use intentd::api::{Op, Request};
+use intentd::daemon::{self, Socket, Watch};
+use tokio::signal::unix::{SignalKind, signal};
+
+use super::{DEFAULT_SOCKET, RegistryArgs};
+
+/// Compiling gives way to requests.
+const COMPILER_NICENESS: i32 = 5;
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    registry: RegistryArgs,
+    /// Where to listen
+    #[arg(long, value_name = "PATH", env = "INTENTD_SOCKET", default_value = DEFAULT_SOCKET)]
+    socket: PathBuf,
+    /// The socket's permissions, such as 660 for a neighbour in the same group
+    #[arg(long, value_name = "OCTAL", env = "INTENTD_SOCKET_MODE", default_value = "600", value_parser = octal)]
+    socket_mode: u32,
+}
+
+fn octal(text: &str) -> Result<u32, &'static str> {
+    u32::from_str_radix(text, 8).ok().filter(|mode| *mode <= 0o777).ok_or("expected three octal digits, such as 660")
+}
+
+impl Serve {
+    pub async fn run(self) -> Result<ExitCode> {
+        // Only on Linux is niceness a thread's own.
+        let be_nice = |_| _ = cfg!(target_os = "linux").then(|| rustix::process::nice(COMPILER_NICENESS));
+        let compilers = rayon::ThreadPoolBuilder::new().thread_name(|_| "compiler".into()).start_handler(be_nice);
+        compilers.build_global()?;
+        let mut hangup = signal(SignalKind::hangup())?;
+        let service = self.registry.open()?;
+        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        tokio::spawn(Watch::start(Arc::clone(&service)).run());
+
+        let socket = Socket::bind(&self.socket, self.socket_mode)?;
+        let router = service.router();
+        tracing::info!(socket = %self.socket.display(), tools = router.catalog.tools.len(), revision = %router.revision, "listening");
+        drop(router);
+
+        let reloading = Arc::clone(&service);
+        tokio::spawn(async move {
+            while hangup.recv().await.is_some() {
+                reloading.ask(Request { op: Op::Reload, ..Request::default() }).await;
+            }
+        });
+        let stop = async {
+            tokio::select! {
+                _ = terminate.recv() => {}
+                _ = interrupt.recv() => {}
+            }
+        };
+        daemon::serve(service, socket, stop).await;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,66 @@
+//! A reply, for people.
+
+use intentd::api::{Call, Reply, wire_name};
+use intentd::router::{Explanation, TierNote};
+use intentd::tiers::fuzzy::Candidate;
+
+pub fn reply(reply: &Reply) -> String {
+    let source = [
+        reply.tier.map(wire_name),
+        reply.confidence.map(|confidence| format!("{confidence:.2}")),
+        reply.reason.map(wire_name),
+    ];
+    let source: Vec<_> = source.into_iter().flatten().collect();
+    let mut lines = vec![
+        wire_name(reply.status) + &if source.is_empty() { String::new() } else { format!(" ({})", source.join(" ")) },
+    ];
+    lines.extend(reply.calls.iter().map(call));
+    lines.extend(reply.proposed.iter().map(|call| format!("not sure of: {call}")));
+    lines.extend(
+        [&reply.question, &reply.detail]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain(reply.error.iter().map(ToString::to_string)),
+    );
+    let mut text = lines.join(if lines.len() == 2 { "  " } else { "\n  " });
+    if let Some(explanation) = &reply.explain {
+        text += &explain(explanation, reply.candidates.as_deref().unwrap_or_default());
+    }
+    text
+}
+
+fn call(call: &Call) -> String {
+    let after: Vec<_> = call.after.iter().map(u64::to_string).collect();
+    if after.is_empty() { call.to_string() } else { format!("{call}  (after {})", after.join(", ")) }
+}
+
+fn explain(explanation: &Explanation, candidates: &[Candidate]) -> String {
+    /// Candidates below this score are left out, once there are three.
+    const NEGLIGIBLE: f32 = 0.005;
+    let note = |note: &TierNote| {
+        let outcome = note
+            .passed
+            .map_or("answered".into(), |reason| format!("passed: {} ({})", reason.in_words(), wire_name(reason)));
+        (note.tier.name(), [Some(outcome), note.detail.clone()].into_iter().flatten().collect::<Vec<_>>().join(": "))
+    };
+    let mut rows = vec![("read as", explanation.plain.clone())];
+    rows.extend(explanation.mended.iter().map(|mend| ("mended", format!("{} → {}", mend.from, mend.to))));
+    rows.extend(explanation.tiers.iter().map(note));
+    rows.extend(explanation.marks.iter().map(|(param, words)| ("argument", format!("{param} ← {words}"))));
+    let shown = || candidates.iter().enumerate().filter(|(rank, candidate)| *rank < 3 || candidate.score >= NEGLIGIBLE);
+    let width = shown().map(|(_, candidate)| candidate.tool.len()).max().unwrap_or(0);
+    for (rank, candidate) in shown() {
+        let words = explanation
+            .evidence
+            .iter()
+            .filter(|weighed| weighed.tool == candidate.tool)
+            .flat_map(|weighed| &weighed.words);
+        let words: Vec<_> = words.map(|(word, weight)| format!("{word} {weight:+.2}")).collect();
+        rows.push((
+            if rank == 0 { "tools" } else { "" },
+            format!("{:.2}  {:width$}  {}", candidate.score, candidate.tool, words.join(", ")),
+        ));
+    }
+    rows.iter().map(|(label, text)| format!("\n  {label:9}{}", text.trim_end())).collect()
+}

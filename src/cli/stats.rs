@@ -1,0 +1,57 @@
+//! `intentd stats`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use intentd::api::{Op, Request};
+use intentd::eval::{microseconds, percent, table};
+use intentd::service::Summary;
+
+use super::client::Client;
+use super::{DEFAULT_SOCKET, print};
+
+#[derive(Args)]
+pub struct Stats {
+    /// The daemon's socket
+    #[arg(long, value_name = "PATH", env = "INTENTD_SOCKET", default_value = DEFAULT_SOCKET)]
+    socket: PathBuf,
+    /// Print the reply as the socket gives it
+    #[arg(long)]
+    json: bool,
+}
+
+impl Stats {
+    pub async fn run(self) -> Result<ExitCode> {
+        let reply = Client::connect(&self.socket).await?.ask(Request { op: Op::Stats, ..Request::default() }).await?;
+        let json = serde_json::to_value(&reply)?;
+        if self.json {
+            print(json)?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        let Summary { total, tiers, incomplete, unanswered, llm, reloads, tools, uptime_s, errors, .. } =
+            serde_json::from_value(json)?;
+        let row = |name: &str, count: u64| {
+            vec![name.into(), count.to_string(), percent((total > 0).then(|| count as f64 / total as f64))]
+        };
+        let mut rows = vec![["tier", "count", "hit rate", "median", "p99"].map(String::from).to_vec()];
+        rows.extend(tiers.iter().map(|(tier, of)| {
+            [row(tier.name(), of.count), vec![microseconds(of.median_us), microseconds(of.p99_us)]].concat()
+        }));
+        rows.extend([row("incomplete", incomplete), row("unanswered", unanswered)]);
+        print(table(rows))?;
+        print(format_args!("\n{total} sentences and {errors} bad requests in {uptime_s} s."))?;
+        print(format_args!(
+            "LLM: {} calls avoided, {} requests, {} failures, {} cache hits, {} tokens in and {} out.",
+            llm.calls_avoided, llm.requests, llm.failures, llm.cache_hits, llm.input_tokens, llm.output_tokens
+        ))?;
+        let revision = reply.revision.unwrap_or_default();
+        print(format_args!(
+            "Registry: revision {revision}, {tools} tools, {} reloads and {} that failed.",
+            reloads.succeeded, reloads.failed
+        ))?;
+        reloads.error.map_or(Ok(()), |error| print(format_args!("The latest reload failed: {error}")))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

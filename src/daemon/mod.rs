@@ -1,0 +1,90 @@
+//! The long-running process: its socket, its two framings, and live reload.
+
+mod http;
+mod lines;
+mod socket;
+mod watch;
+
+use std::future::Future;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::io::{AsyncWriteExt, Interest};
+use tokio::net::UnixStream;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+pub use socket::Socket;
+pub use watch::Watch;
+
+use crate::api::{ErrorCode, Fault, Reply};
+use crate::service::Service;
+
+const MOST_CONNECTIONS: usize = 4096;
+/// How long requests in flight may take once the daemon is told to stop.
+const DRAIN_DEADLINE: Duration = Duration::from_secs(10);
+const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
+
+/// Serves until `stop` resolves, then finishes what is in flight.
+pub async fn serve(service: Arc<Service>, socket: Socket, stop: impl Future<Output = ()>) {
+    let (tasks, stopping, places) =
+        (TaskTracker::new(), CancellationToken::new(), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
+    let accept = async {
+        loop {
+            match socket.listener.accept().await {
+                Ok((stream, _)) => {
+                    let place = Arc::clone(&places).try_acquire_owned();
+                    let (service, stopping) = (Arc::clone(&service), stopping.clone());
+                    tasks.spawn(async move {
+                        let served = if place.is_ok() {
+                            connection(stream, service, stopping).await
+                        } else {
+                            turn_away(stream).await
+                        };
+                        served.unwrap_or_else(|error| tracing::debug!("a connection ended: {error}"));
+                    });
+                }
+                // Most likely out of descriptors, which passes as connections close.
+                Err(error) => {
+                    tracing::warn!("cannot accept a connection: {error}");
+                    tokio::time::sleep(ACCEPT_PAUSE).await;
+                }
+            }
+        }
+    };
+    tokio::select! {
+        () = accept => {}
+        () = stop => {}
+    }
+    drop(socket);
+    tracing::info!(connections = tasks.len(), "stopping");
+    stopping.cancel();
+    tasks.close();
+    if tokio::time::timeout(DRAIN_DEADLINE, tasks.wait()).await.is_err() {
+        tracing::warn!(connections = tasks.len(), "gave up waiting for requests in flight");
+    }
+}
+
+/// Every HTTP method starts with a letter; anything else is taken for JSON lines.
+async fn connection(stream: UnixStream, service: Arc<Service>, stopping: CancellationToken) -> std::io::Result<()> {
+    let mut first = [0];
+    let peek = || rustix::net::recv(&stream, &mut first, rustix::net::RecvFlags::PEEK).map_err(Into::into);
+    tokio::select! {
+        biased;
+        peeked = stream.async_io(Interest::READABLE, peek) => peeked.map(drop)?,
+        () = stopping.cancelled() => return Ok(()),
+    }
+    if first[0].is_ascii_alphabetic() {
+        http::serve(stream, service, stopping).await
+    } else {
+        lines::serve(stream, service, stopping).await
+    }
+}
+
+async fn turn_away(mut stream: UnixStream) -> std::io::Result<()> {
+    let mut line = Vec::new();
+    Reply::from(Fault::new(ErrorCode::Overloaded, format!("the limit of {MOST_CONNECTIONS} connections is reached")))
+        .write_line(&mut line);
+    stream.write_all(&line).await
+}

@@ -1,0 +1,137 @@
+//! Reads fixtures from JSON lines, YAML and CSV.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use crate::api::{Request, Status};
+use crate::args::Args;
+use crate::registry::{At, Node, Problems, Source, decode};
+use crate::table;
+use crate::tiers::Tier;
+
+const EXTENSIONS: [&str; 6] = ["jsonl", "ndjson", "yaml", "yml", "csv", "tsv"];
+
+#[derive(Debug)]
+pub struct Fixture {
+    /// Its file and line.
+    pub place: String,
+    pub request: Request,
+    /// Empty if no call may be ready; None if the fixture does not say.
+    pub calls: Option<Vec<Expected>>,
+    /// The costliest tier that may answer.
+    pub tier: Option<Tier>,
+    pub status: Option<Status>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Expected {
+    pub tool: String,
+    pub args: Option<Args>,
+}
+
+pub fn load(paths: &[PathBuf]) -> Result<Vec<Fixture>> {
+    let mut fixtures = Vec::new();
+    for path in paths.iter().map(|path| files(path)).collect::<Result<Vec<_>>>()?.concat() {
+        let source = Source::read(&path).map_err(|message| anyhow!(message))?;
+        for (line, fields) in records(&source).with_context(|| path.display().to_string())? {
+            let place = format!("{}:{line}", path.display());
+            fixtures.push(Fixture::new(place.clone(), fields).context(place)?);
+        }
+    }
+    ensure!(!fixtures.is_empty(), "found no fixtures; they are files that end in .{}", EXTENSIONS.join(", ."));
+    Ok(fixtures)
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
+    let mut entries: Vec<_> = entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    // A corpus keeps its registry beside its sentences, and editors leave hidden files.
+    let is_other = |name: &str| name.starts_with(['.', '~']) || name.starts_with("registry.");
+    entries.retain(|entry| !is_other(&entry.file_name().unwrap_or_default().to_string_lossy()));
+    entries.retain(|entry| entry.is_dir() || EXTENSIONS.contains(&&*extension(entry)));
+    entries.sort();
+    Ok(entries.iter().map(|entry| files(entry)).collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// Each fixture's line and fields.
+fn records(source: &Source) -> Result<Vec<(usize, Value)>> {
+    match &*extension(&source.path) {
+        "yaml" | "yml" => {
+            let mut problems = Problems::default();
+            let node = problems.accept(Node::from_yaml(&source.text, 0));
+            let items: Vec<At<Value>> = node.map(|node| decode(&node, &mut problems)).unwrap_or_default();
+            if let Some(problem) = problems.first_error() {
+                bail!("line {}: {}", source.line_of(problem.place.offset()), problem.message);
+            }
+            Ok(items.into_iter().map(|item| (source.line_of(item.place.offset()), item.value)).collect())
+        }
+        "csv" | "tsv" => table::read(&source.text, &["text"])?
+            .into_iter()
+            .map(|(line, cells)| Ok((line, from_cells(cells).with_context(|| format!("line {line}"))?)))
+            .collect(),
+        _ => {
+            let lines = source.text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty());
+            lines
+                .map(|(text, line)| {
+                    Ok((line, serde_json::from_str(text).with_context(|| format!("line {line} is not JSON"))?))
+                })
+                .collect()
+        }
+    }
+}
+
+/// An empty `tool` cell means no tool.
+fn from_cells(cells: Vec<(String, String)>) -> Result<Value> {
+    let mut fields = Map::new();
+    for (heading, cell) in cells.into_iter().filter(|(heading, _)| !heading.is_empty()) {
+        let value = match &*heading {
+            "args" | "calls" | "tools" | "lists" => {
+                serde_json::from_str(&cell).with_context(|| format!("`{heading}` is not JSON"))?
+            }
+            "tier" | "max_tier" | "status" => cell.to_lowercase().into(),
+            "tool" if cell.eq_ignore_ascii_case("null") => Value::Null,
+            _ => cell.into(),
+        };
+        fields.insert(heading, value);
+    }
+    if !fields.contains_key("calls") && !fields.contains_key("status") {
+        fields.entry("tool").or_insert(Value::Null);
+    }
+    Ok(fields.into())
+}
+
+impl Fixture {
+    fn new(place: String, fields: Value) -> Result<Self> {
+        fn take<T: DeserializeOwned>(fields: &mut Map<String, Value>, key: &str) -> Result<Option<T>> {
+            serde_json::from_value(fields.remove(key).unwrap_or_default()).with_context(|| format!("`{key}`"))
+        }
+        let Value::Object(mut fields) = fields else {
+            bail!("a fixture is an object, such as {}", json!({"text": "hello", "tool": null}))
+        };
+        fields.remove("note");
+        let says_no_tool = fields.get("tool").is_some_and(Value::is_null).then(Vec::new);
+        let (tool, args) = (take(&mut fields, "tool")?, take(&mut fields, "args")?);
+        let calls = take(&mut fields, "calls")?.or(tool.map(|tool| vec![Expected { tool, args }])).or(says_no_tool);
+        let (tier, status) = (take(&mut fields, "tier")?, take(&mut fields, "status")?);
+        let request: Request = serde_json::from_value(fields.into())?;
+        ensure!(request.text.is_some(), "the fixture has no `text`");
+        ensure!(request.op == crate::api::Op::Route, "a fixture only routes, so it takes no `op`");
+        ensure!(
+            calls.is_some() || status.is_some(),
+            "the fixture expects nothing; add `tool`, or `tool: null` for no call"
+        );
+        Ok(Self { place, request, calls, tier, status })
+    }
+}

@@ -1,0 +1,36 @@
+//! intentd turns a sentence into validated tool calls, using the cheapest tier that is sure.
+//!
+//! ```
+//! use intentd::api::{Request, Status};
+//! use intentd::service::{Service, StatePlace};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> anyhow::Result<()> {
+//! let registry = std::path::Path::new("registry.yaml");
+//! let (service, _warnings) = Service::open(registry, StatePlace::new(registry, None))?;
+//! let reply = service.ask(Request::route("set a timer for ten minutes")).await;
+//!
+//! assert_eq!(reply.status, Status::Ready);
+//! assert_eq!(reply.calls[0].to_string(), "timer.start length:600");
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`service`] and [`api`] are the library's interface. `docs/architecture.md` maps the rest.
+
+pub mod api;
+pub mod args;
+pub mod breaker;
+pub mod catalog;
+pub mod daemon;
+pub mod eval;
+pub mod grammar;
+pub mod guards;
+pub mod net;
+pub mod registry;
+pub mod router;
+pub mod service;
+pub mod table;
+pub mod text;
+pub mod tiers;
+pub mod values;

@@ -1,0 +1,221 @@
+//! The operations behind every door: the library, the command line, JSON lines and HTTP.
+
+mod learning;
+mod loader;
+mod metrics;
+mod place;
+mod replies;
+mod stats;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use arc_swap::ArcSwap;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use serde_json::json;
+use tokio::sync::{mpsc, oneshot};
+
+pub use learning::Notebook;
+pub use loader::Loader;
+pub use place::StatePlace;
+pub use stats::{PerTier, Summary};
+
+use crate::api::{ErrorCode, Fault, Op, Reply, Request};
+use crate::args::json_schema;
+use crate::registry::Report;
+use crate::router::{Decision, Inquiry, Router};
+use crate::tiers::llm::Llm;
+use stats::Stats;
+
+/// Asks for a reload, and hears how it went.
+pub type ReloadOrder = oneshot::Sender<Result<(), String>>;
+
+/// Routes sentences with one registry.
+pub struct Service {
+    router: ArcSwap<Router>,
+    pub(crate) loader: Loader,
+    pub(crate) llm: Llm,
+    pub(crate) stats: Stats,
+    /// Set while a daemon watches the files, so that one task does all reloading.
+    pub(crate) reloader: OnceLock<mpsc::UnboundedSender<ReloadOrder>>,
+}
+
+/// Most replies are ready at once, and a door writes those without a task or a wake-up.
+#[expect(
+    clippy::large_enum_variant,
+    reason = "the large variant is the common one, and boxing it would cost an allocation"
+)]
+pub enum Handled {
+    Now(Reply),
+    Later(BoxFuture<'static, Reply>),
+}
+
+impl Service {
+    /// Compiles the registry. The report holds its warnings, or else all its problems.
+    pub fn open(registry: &Path, state: StatePlace) -> Result<(Arc<Self>, Report), Report> {
+        let loader = Loader::new(registry, state);
+        let (router, warnings) = loader.load()?;
+        let service = Self {
+            router: ArcSwap::from_pointee(router),
+            loader,
+            llm: Llm::default(),
+            stats: Stats::default(),
+            reloader: OnceLock::new(),
+        };
+        Ok((Arc::new(service), warnings))
+    }
+
+    pub fn router(&self) -> Arc<Router> {
+        self.router.load_full()
+    }
+
+    pub async fn ask(self: &Arc<Self>, request: Request) -> Reply {
+        match self.handle(request) {
+            Handled::Now(reply) => reply,
+            Handled::Later(reply) => reply.await,
+        }
+    }
+
+    /// A panic costs this one request.
+    pub fn handle(self: &Arc<Self>, mut request: Request) -> Handled {
+        let id = request.id.take();
+        match catch_unwind(AssertUnwindSafe(|| self.dispatch(request))).unwrap_or_else(|_| Err(Fault::panicked())) {
+            Ok(Handled::Now(reply)) => Handled::Now(Reply { id, ..reply }),
+            Ok(Handled::Later(reply)) => {
+                let reply = AssertUnwindSafe(reply).catch_unwind();
+                Handled::Later(Box::pin(
+                    reply.map(|reply| Reply { id, ..reply.unwrap_or_else(|_| Fault::panicked().into()) }),
+                ))
+            }
+            Err(fault) => Handled::Now(self.refuse(Reply { id, ..fault.into() })),
+        }
+    }
+
+    /// Counts an error reply.
+    pub fn refuse(&self, reply: Reply) -> Reply {
+        self.stats.count_error();
+        reply
+    }
+
+    fn dispatch(self: &Arc<Self>, request: Request) -> Result<Handled, Fault> {
+        Ok(match request.op {
+            Op::Route => self.route(request)?,
+            Op::Tools => Handled::Now(self.tools()),
+            Op::Stats => Handled::Now(self.report()),
+            Op::Reload => Handled::Later(Box::pin(Arc::clone(self).reload())),
+        })
+    }
+
+    fn route(self: &Arc<Self>, request: Request) -> Result<Handled, Fault> {
+        let (started, router) = (Instant::now(), self.router.load());
+        let (text, query) = (request.text()?, request.query(&router)?);
+        let decision = router.inquire(&query).decide(text);
+        if !decision.is_open {
+            return Ok(Handled::Now(self.conclude(&router, text, decision, started)));
+        }
+        let (service, router, text) = (Arc::clone(self), Arc::clone(&router), text.to_owned());
+        Ok(Handled::Later(Box::pin(async move {
+            let decision = service.consult(&router.inquire(&query), &text, decision).await;
+            service.conclude(&router, &text, decision, started)
+        })))
+    }
+
+    async fn consult(&self, inquiry: &Inquiry<'_>, text: &str, decision: Decision) -> Decision {
+        let decision = inquiry.consult(&self.llm, text, Vec::new(), decision).await;
+        if decision.llm_failed {
+            self.stats.count_llm_failure();
+        }
+        if let Some(learned) = inquiry.lesson(text, &decision.outcome) {
+            self.loader.notebook.record(learned).await;
+        }
+        decision
+    }
+
+    fn conclude(&self, router: &Router, text: &str, decision: Decision, started: Instant) -> Reply {
+        self.stats.count(&decision.outcome, router, started.elapsed());
+        let reply = replies::from_decision(router, text, decision);
+        tracing::debug!(status = ?reply.status, tier = ?reply.tier, reason = ?reply.reason, "routed");
+        reply
+    }
+
+    fn tools(&self) -> Reply {
+        let router = self.router.load();
+        let tools = router.catalog.tools.iter().map(|tool| {
+            json!({"name": tool.name, "description": tool.description, "parameters": json_schema(&tool.signature, router.catalog.known_lists())})
+        });
+        Reply::report(router.revision, json!({"tools": tools.collect::<Vec<_>>()}))
+    }
+
+    fn report(&self) -> Reply {
+        let router = self.router.load();
+        Reply::report(router.revision, json!(self.stats.summary(&router, &self.llm.usage)))
+    }
+
+    /// Whether the latest reload failed, and why.
+    pub fn health(&self) -> serde_json::Value {
+        let (router, error) = (self.router.load(), self.stats.reload_error());
+        json!({"status": if error.is_some() { "stale" } else { "ok" }, "revision": router.revision, "tools": router.catalog.tools.len(), "reload_error": error})
+    }
+
+    async fn reload(self: Arc<Self>) -> Reply {
+        let result = match self.reloader.get() {
+            Some(reloader) => {
+                let (order, outcome) = oneshot::channel();
+                _ = reloader.send(order);
+                outcome.await.unwrap_or_else(|_| Err("the daemon is stopping".into()))
+            }
+            None => self.install(Arc::clone(&self).compile().await),
+        };
+        let router = self.router.load();
+        match result {
+            Ok(()) => Reply::report(router.revision, json!({"tools": router.catalog.tools.len()})),
+            Err(message) => {
+                Reply { revision: Some(router.revision), ..Fault::new(ErrorCode::ReloadFailed, message).into() }
+            }
+        }
+    }
+
+    /// Reads and compiles the registry, away from requests.
+    pub(crate) async fn compile(self: Arc<Self>) -> Result<(Router, Report), Report> {
+        let (sender, compiled) = oneshot::channel();
+        rayon::spawn(move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| self.loader.load())).ok()));
+        compiled
+            .await
+            .ok()
+            .flatten()
+            .unwrap_or_else(|| Err(Report::unreadable("intentd failed while compiling; its log has the place".into())))
+    }
+
+    /// Swaps the new router in, or keeps the last good one and notes why.
+    pub(crate) fn install(&self, compiled: Result<(Router, Report), Report>) -> Result<(), String> {
+        match compiled {
+            Ok((router, warnings)) => {
+                tracing::info!(revision = %router.revision, tools = router.catalog.tools.len(), warnings = warnings.warnings, "reloaded");
+                self.stats.count_reload(None);
+                let serving = self.router.load_full();
+                for tool in &router.catalog.tools {
+                    let earlier =
+                        serving.catalog.find(&tool.name).map_or(0, |id| serving.catalog[id].calls.load(Relaxed));
+                    tool.calls.store(earlier, Relaxed);
+                }
+                drop(serving);
+                let old = self.router.swap(Arc::new(router));
+                rayon::spawn(move || drop(old));
+                Ok(())
+            }
+            Err(report) => {
+                tracing::error!(
+                    errors = report.errors,
+                    "reload failed, and the last good registry still serves: {}",
+                    report.summary
+                );
+                self.stats.count_reload(Some(report.summary.clone()));
+                Err(report.summary)
+            }
+        }
+    }
+}

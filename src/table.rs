@@ -1,0 +1,46 @@
+//! CSV as spreadsheets save it.
+
+use anyhow::{Context, Result};
+
+/// A row's line number, and its filled cells under their lower-case headings.
+pub type Row = (usize, Vec<(String, String)>);
+
+/// The rows under the first line that has one of the `key_headings`, with whichever separator that line uses.
+pub fn read(text: &str, key_headings: &[&str]) -> Result<Vec<Row>> {
+    let tidy = |cell: &str| cell.trim().trim_matches('"').trim().to_lowercase();
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let separator = |line: &str| {
+        [',', ';', '\t', '|'].into_iter().find(|separator| {
+            line.contains(*separator) && line.split(*separator).any(|cell| key_headings.contains(&&*tidy(cell)))
+        })
+    };
+    let header = lines.iter().enumerate().find_map(|(index, line)| Some((index, separator(line)?)));
+    let (skipped, separator) =
+        header.with_context(|| format!("no header row has a `{}` column and another", key_headings[0]))?;
+
+    let body = lines[skipped..].concat();
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator as u8)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .from_reader(body.as_bytes());
+    let headings: Vec<_> = reader.headers()?.iter().map(|heading| tidy(heading).replace(' ', "_")).collect();
+    let mut rows = Vec::new();
+    for record in reader.records() {
+        let record = record?;
+        let (line, start) =
+            record.position().map_or((0, 0), |position| (position.line() as usize, position.byte() as usize));
+        let line = skipped + line + body[start..].bytes().take_while(|byte| *byte == b'\n').count();
+        let filled = || record.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
+        let heading = |column: usize| {
+            headings.get(column).cloned().with_context(|| {
+                format!("line {line} has more cells than the header; put quotes around text that holds `{separator}`")
+            })
+        };
+        let cells =
+            filled().map(|(column, cell)| Ok((heading(column)?, cell.to_owned()))).collect::<Result<Vec<_>>>()?;
+        rows.extend((!cells.is_empty()).then_some((line, cells)));
+    }
+    Ok(rows)
+}
