@@ -1,0 +1,117 @@
+"""Measures accuracy through the socket, with no LLM.
+
+Usage: accuracy.py CORPORA dev|test [NAME...]
+CORPORA holds one folder for each corpus, with registry.yaml, dev.jsonl and test.jsonl.
+"""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import yaml
+from daemon import Json, ask, read_lines, serve
+
+
+def percent(part: float, whole: float) -> str:
+    return f"{100 * part / max(whole, 1):.1f}"
+
+
+def route(registry: Path | Json, rows: list[Json], extra: Callable[[Json], Json] = lambda _: {}) -> list[Json]:
+    requests = [{"text": row["text"], "now": row.get("now"), **extra(row)} for row in rows]
+    with serve(registry) as path:
+        return ask(path, requests)
+
+
+def tools_named(reply: Json) -> list[str]:
+    """The tools that a reply is sure of, whether or not it is sure of their arguments."""
+    return [call["tool"] for call in reply["calls"] or reply.get("proposed", [])]
+
+
+def choosing(corpus: Path, rows: list[Json]) -> str:
+    replies = route(corpus / "registry.yaml", rows, lambda _: {"explain": True})
+    in_scope = sum(row["tool"] is not None for row in rows)
+    firsts = [(reply["candidates"][0], row["tool"]) for reply, row in zip(replies, rows)]
+    ranked = sorted(((first["score"], first["tool"] == tool) for first, tool in firsts), key=lambda pair: -pair[0])
+    right = covered = 0
+    for taken, (score, is_right) in enumerate(ranked, 1):
+        right += is_right
+        is_cut = taken == len(ranked) or ranked[taken][0] < score
+        covered = right if is_cut and right >= 0.97 * taken else covered
+    made = [tools == [row["tool"]] for reply, row in zip(replies, rows) if (tools := tools_named(reply))]
+    near = [is_right for score, is_right in ranked if 0.85 <= score < 0.95]
+    top_ten = sum(row["tool"] in [one["tool"] for one in reply["candidates"]] for reply, row in zip(replies, rows))
+    return (
+        f"top-1 {percent(right, in_scope)}, coverage at 97 {percent(covered, in_scope)}, "
+        f"answered {percent(sum(made), in_scope)} at precision {percent(sum(made), len(made))}, "
+        f"right near 0.9 {percent(sum(near), len(near))}, top-10 {percent(top_ten, in_scope)}"
+    )
+
+
+def exact(corpus: Path, rows: list[Json]) -> str:
+    replies = route(corpus / "registry.yaml", rows)
+    made = [
+        [(call["tool"], call["args"]) for call in reply["calls"]] == [(row["tool"], row["args"])]
+        for reply, row in zip(replies, rows)
+        if reply["status"] == "ready"
+    ]
+    return f"right {percent(sum(made), len(rows))}, wrong {percent(len(made) - sum(made), len(rows))}"
+
+
+def slots(corpus: Path, rows: list[Json]) -> str:
+    replies = route(corpus / "registry.yaml", rows, lambda row: {"explain": True, "tools": [row["tool"]]})
+    pairs = [(reply["candidates"][0]["args"].items(), row["args"].items()) for reply, row in zip(replies, rows)]
+    shared, listed = sum(len(got & want) for got, want in pairs), sum(len(got) + len(want) for got, want in pairs)
+    whole = sum(got == want for got, want in pairs)
+    return f"slot F1 {percent(2 * shared, listed)}, all right {percent(whole, len(rows))}; ready {exact(corpus, rows)}"
+
+
+def several(corpus: Path, rows: list[Json]) -> str:
+    replies = route(corpus / "registry.yaml", rows)
+    wanted = [{call["tool"] for call in row["calls"]} for row in rows]
+    made = [set(tools) == want for reply, want in zip(replies, wanted) if (tools := tools_named(reply))]
+    return f"right set {percent(sum(made), len(rows))}, wrong set {percent(len(made) - sum(made), len(rows))}"
+
+
+def small_registries(corpus: Path, rows: list[Json]) -> str:
+    tools = yaml.load((corpus / "registry.yaml").read_bytes(), yaml.CSafeLoader)["tools"]
+    figures = []
+    for size in (3, 12):
+        own: list[bool] = []
+        others: list[bool] = []
+        for seed in range(10):
+            chosen = random.Random(seed).sample(tools, size)
+            names = {tool["name"] for tool in chosen}
+            for reply, row in zip(route({"tools": chosen}, rows), rows):
+                if row["tool"] in names:
+                    own.append(tools_named(reply) == [row["tool"]])
+                else:
+                    others.append(bool(tools_named(reply)))
+        figures.append(f"{size} tools answer {percent(sum(own), len(own))}, accept {percent(sum(others), len(others))}")
+    return "; ".join(figures)
+
+
+MEASURES: list[tuple[str, Callable[[Path, list[Json]], str]]] = [
+    *((name, choosing) for name in ("clinc150", "clinc150-10shot", "banking77", "banking77-10shot", "smp2019", "bfcl")),
+    ("clinc150-10shot", small_registries),
+    *((name, slots) for name in ("snips-70shot", "snips", "smp2019")),
+    ("mixsnips", several),
+    *((name, exact) for name in ("home-en", "home-zh", "values")),
+]
+
+
+def main() -> None:
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    corpora, split, wanted = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
+    for name, measure in MEASURES:
+        if not wanted or name in wanted or measure.__name__ in wanted:
+            # Some corpora have only a dev split.
+            used = split if (corpora / name / f"{split}.jsonl").exists() else "dev"
+            print(f"{name:17}{used:5}{measure(corpora / name, read_lines(corpora / name / f'{used}.jsonl'))}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

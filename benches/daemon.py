@@ -1,0 +1,55 @@
+"""Starts intentd and talks to it over its socket."""
+
+from __future__ import annotations
+
+import json
+import os
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = os.environ.get("INTENTD", str(ROOT / "target/release/intentd"))
+
+
+def read_lines(path: Path) -> list[Json]:
+    return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+
+
+@contextmanager
+def serve(registry: Path | Json) -> Iterator[Path]:
+    """Yields the socket of a daemon with a state folder of its own."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if isinstance(registry, dict):
+            (folder / "registry.yaml").write_text(json.dumps(registry, ensure_ascii=False))
+            registry = folder / "registry.yaml"
+        path = folder / "intentd.sock"
+        flags = ["-r", str(registry), "--socket", str(path), "--state", str(folder / "state"), "--log", "error"]
+        with subprocess.Popen([BINARY, "serve", *flags]) as process:
+            try:
+                while not path.exists():
+                    if process.poll() is not None:
+                        raise RuntimeError(f"intentd did not load {registry}")
+                    time.sleep(0.005)
+                yield path
+            finally:
+                process.terminate()
+
+
+def ask(path: Path, requests: Sequence[Json]) -> list[Json]:
+    """Pipelines the requests, and returns their replies in order."""
+    payload = "".join(json.dumps(request) + "\n" for request in requests).encode()
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(str(path))
+        threading.Thread(target=connection.sendall, args=(payload,)).start()
+        with connection.makefile("rb") as replies:
+            return [json.loads(replies.readline()) for _ in requests]
