@@ -21,8 +21,8 @@ def percent(part: float, whole: float) -> str:
 
 def route(registry: Path | Json, rows: list[Json], extra: Callable[[Json], Json] = lambda _: {}) -> list[Json]:
     requests = [{"text": row["text"], "now": row.get("now"), **extra(row)} for row in rows]
-    with serve(registry) as path:
-        return ask(path, requests)
+    with serve(registry) as daemon:
+        return ask(daemon, requests)
 
 
 def tools_named(reply: Json) -> list[str]:

@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -24,32 +25,43 @@ def read_lines(path: Path) -> list[Json]:
     return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
 
 
+@dataclass
+class Daemon:
+    socket: Path
+    pid: int
+    load_s: float
+
+    def resident_mb(self) -> float:
+        return int(Path(f"/proc/{self.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
 @contextmanager
-def serve(registry: Path | Json) -> Iterator[Path]:
-    """Yields the socket of a daemon with a state folder of its own."""
+def serve(registry: Path | Json, state: str | None = None) -> Iterator[Daemon]:
+    """Runs a daemon, by default with a state folder of its own."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if isinstance(registry, dict):
             (folder / "registry.yaml").write_text(json.dumps(registry, ensure_ascii=False))
             registry = folder / "registry.yaml"
         path = folder / "intentd.sock"
-        flags = ["-r", str(registry), "--socket", str(path), "--state", str(folder / "state"), "--log", "error"]
+        flags = ["-r", str(registry), "--socket", str(path), "--state", state or str(folder), "--log", "error"]
+        started = time.perf_counter()
         with subprocess.Popen([BINARY, "serve", *flags]) as process:
             try:
                 while not path.exists():
                     if process.poll() is not None:
                         raise RuntimeError(f"intentd did not load {registry}")
-                    time.sleep(0.005)
-                yield path
+                    time.sleep(0.002)
+                yield Daemon(path, process.pid, time.perf_counter() - started)
             finally:
                 process.terminate()
 
 
-def ask(path: Path, requests: Sequence[Json]) -> list[Json]:
+def ask(daemon: Daemon, requests: Sequence[Json]) -> list[Json]:
     """Pipelines the requests, and returns their replies in order."""
     payload = "".join(json.dumps(request) + "\n" for request in requests).encode()
     with socket.socket(socket.AF_UNIX) as connection:
-        connection.connect(str(path))
+        connection.connect(str(daemon.socket))
         threading.Thread(target=connection.sendall, args=(payload,)).start()
         with connection.makefile("rb") as replies:
             return [json.loads(replies.readline()) for _ in requests]

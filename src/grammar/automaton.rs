@@ -44,6 +44,8 @@ struct State {
     texts: Range<u32>,
     slots: Range<u32>,
     accepts: Box<[u32]>,
+    /// A bit for each byte, modulo 64, that an edge could start with.
+    openings: u64,
 }
 
 #[derive(Debug, Default)]
@@ -63,6 +65,10 @@ impl Automaton {
 
     pub(super) fn slot_edges(&self, state: u32) -> &[Edge] {
         self.edges(&self.states[state as usize].slots)
+    }
+
+    pub(super) fn may_read(&self, state: u32, byte: u8) -> bool {
+        self.states[state as usize].openings >> (byte % 64) & 1 == 1
     }
 
     /// The templates that may end in `state`.
@@ -178,8 +184,16 @@ impl Builder {
             edges.sort_by(|a, b| a.atom.cmp(&b.atom));
             let start = automaton.edges.len() as u32;
             let middle = start + edges.partition_point(|edge| matches!(edge.atom, Atom::Text(_))) as u32;
+            let bit =
+                |edge: &Edge| if matches!(edge.atom, Atom::Text(_)) { 1 << (edge.opening[0] % 64) } else { u64::MAX };
+            let openings = edges.iter().fold(0, |openings, edge| openings | bit(edge));
             automaton.edges.extend(edges);
-            automaton.states.push(State { texts: start..middle, slots: middle..automaton.edges.len() as u32, accepts });
+            automaton.states.push(State {
+                texts: start..middle,
+                slots: middle..automaton.edges.len() as u32,
+                accepts,
+                openings,
+            });
         }
         automaton
     }

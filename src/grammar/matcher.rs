@@ -3,8 +3,6 @@
 //! Of the paths that reach one state at one position only the best go on, so the work is at most
 //! the states times the sentence's length.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -54,7 +52,7 @@ pub struct Match {
     pub captures: SmallVec<[Capture; 4]>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default)]
 struct Path {
     at: u32,
     /// Inside free text: one more than the index of the next token.
@@ -67,7 +65,7 @@ struct Path {
 }
 
 /// What a path has just read.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Behind {
     #[default]
     Words,
@@ -85,7 +83,8 @@ struct Run<'a, S> {
     automaton: &'a Automaton,
     sentence: &'a Sentence<'a>,
     slots: &'a S,
-    paths: BinaryHeap<Reverse<Path>>,
+    /// Sorted, with the next to go on last. There are seldom more than a few.
+    paths: Vec<Path>,
     steps: Vec<Step>,
 }
 
@@ -123,10 +122,11 @@ impl Automaton {
         if self.is_empty() {
             return matches;
         }
-        let mut run = Run { automaton: self, sentence, slots, paths: BinaryHeap::with_capacity(16), steps: Vec::new() };
-        run.paths.push(Reverse(Path { at: start as u32, ..Path::default() }));
+        let mut run =
+            Run { automaton: self, sentence, slots, paths: Vec::with_capacity(16), steps: Vec::with_capacity(16) };
+        run.push(Path { at: start as u32, ..Path::default() });
         let mut kept = SmallVec::<[Path; MOST_TIES]>::new();
-        while let Some(Reverse(path)) = run.paths.pop() {
+        while let Some(path) = run.paths.pop() {
             match kept.first() {
                 Some(best) if (best.at, best.inside, best.state) == (path.at, path.inside, path.state) => {
                     let repeats = || kept.iter().any(|other| run.captures(other.trail).eq(run.captures(path.trail)));
@@ -156,6 +156,21 @@ impl<S: Slots> Run<'_, S> {
     fn captures(&self, trail: u32) -> impl Iterator<Item = &Capture> {
         let step = |trail: u32| self.steps.get((trail as usize).wrapping_sub(1));
         std::iter::successors(step(trail), move |later| step(later.earlier)).map(|step| &step.capture)
+    }
+
+    #[inline]
+    fn push(&mut self, path: Path) {
+        let order =
+            |path: &Path| (u64::from(path.at) << 48 | u64::from(path.inside) << 32 | u64::from(path.state), path.score);
+        self.paths.insert(self.paths.partition_point(|other| order(other) >= order(&path)), path);
+    }
+
+    /// Whether a path in `state` could go on from `at`, by one byte of lookahead.
+    fn may_go_on(&self, state: u32, at: usize) -> bool {
+        let plain = self.sentence.plain.as_bytes();
+        let at = at + usize::from(plain.get(at) == Some(&b' '));
+        let Some(next) = plain.get(at) else { return !self.automaton.accepts(state).is_empty() };
+        self.automaton.may_read(state, *next) || !self.slots.skip(at).is_empty()
     }
 
     fn record(&mut self, capture: Capture, earlier: u32) -> u32 {
@@ -194,7 +209,7 @@ impl<S: Slots> Run<'_, S> {
                 after: Behind::Words,
                 ..path
             });
-            self.paths.extend(next.map(Reverse));
+            next.into_iter().for_each(|next| self.push(next));
         });
         for edge in automaton.slot_edges(path.state) {
             match (&edge.atom, cross(edge, matches!(edge.atom, Atom::Value(_)))) {
@@ -202,14 +217,14 @@ impl<S: Slots> Run<'_, S> {
                     for (end, reading) in self.slots.read(slot, at) {
                         let trail = self.record(Capture { slot, bytes: at..end, reading }, path.trail);
                         let score = unlettered(score, end);
-                        self.paths.push(Reverse(Path {
+                        self.push(Path {
                             at: end as u32,
                             inside: 0,
                             state: edge.target,
                             score,
                             trail,
                             after: Behind::Value,
-                        }));
+                        });
                     }
                 }
                 (&Atom::Free(slot), Some(score)) if path.after != Behind::Opening => {
@@ -217,14 +232,14 @@ impl<S: Slots> Run<'_, S> {
                     if self.sentence.tokens[token].plain().start == at && self.parts_words(token) {
                         let trail = self.record(Capture { slot, bytes: at..at, reading: 0 }, path.trail);
                         let inside = token as u32 + 1;
-                        self.paths.push(Reverse(Path {
+                        self.push(Path {
                             at: at as u32,
                             inside,
                             state: edge.target,
                             score,
                             trail,
                             after: Behind::Words,
-                        }));
+                        });
                     }
                 }
                 _ => {}
@@ -232,24 +247,31 @@ impl<S: Slots> Run<'_, S> {
         }
         for (end, opens) in self.slots.skip(at) {
             let after = if opens == 1 && path.state != 0 { Behind::Opening } else { Behind::Words };
-            self.paths.push(Reverse(Path { at: end as u32, score: unlettered(path.score, end), after, ..path }));
+            self.push(Path { at: end as u32, score: unlettered(path.score, end), after, ..path });
         }
     }
 
-    /// Takes one more token into the free text, which may then end or go on.
+    /// Takes tokens into the free text up to the next place where it could end.
     fn extend_free_text(&mut self, mut path: Path) {
-        let tokens = &self.sentence.tokens;
-        let (index, open) = (path.inside as usize - 1, &self.steps[path.trail as usize - 1]);
-        let Some(token) = tokens.get(index) else { return };
-        let bytes = token.plain();
-        path.score.free = path.score.free.saturating_add(bytes.len() as u16);
-        path.score.breaks += u16::from(token.is_pause() || token.spaced && bytes.start > open.capture.bytes.start);
-        path.at = bytes.end as u32;
-        self.paths.push(Reverse(Path { inside: path.inside + 1, ..path }));
-        if !token.is_pause() && self.parts_words(index + 1) {
-            let capture = Capture { bytes: open.capture.bytes.start..bytes.end, ..open.capture };
-            let trail = self.record(capture, open.earlier);
-            self.paths.push(Reverse(Path { inside: 0, trail, ..path }));
+        /// Paths inside free text meet at least this often, so that the worse ones are dropped.
+        const STRIDE: u32 = 8;
+        let (open, earlier) =
+            (self.steps[path.trail as usize - 1].capture.clone(), self.steps[path.trail as usize - 1].earlier);
+        while let Some(token) = self.sentence.tokens.get(path.inside as usize - 1) {
+            let bytes = token.plain();
+            path.score.free = path.score.free.saturating_add(bytes.len() as u16);
+            path.score.breaks += u16::from(token.is_pause() || token.spaced && bytes.start > open.bytes.start);
+            (path.at, path.inside) = (bytes.end as u32, path.inside + 1);
+            let may_end = !token.is_pause()
+                && self.may_go_on(path.state, bytes.end)
+                && self.parts_words(path.inside as usize - 1);
+            if may_end {
+                let trail = self.record(Capture { bytes: open.bytes.start..bytes.end, ..open }, earlier);
+                self.push(Path { inside: 0, trail, ..path });
+            }
+            if may_end || path.inside.is_multiple_of(STRIDE) {
+                return self.push(path);
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 //! What a word can mean, in terms that every language shares.
 
+use std::hash::{Hash, Hasher};
+
 bitflags::bitflags! {
     /// What a phrase signals about the sentence that holds it.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -230,12 +232,29 @@ pub enum Meaning {
 }
 
 impl Meaning {
+    /// One bit for each variant, so that a token can rule most meanings out at once.
+    #[inline(always)]
+    pub fn kind(self) -> u64 {
+        struct Index(u64);
+        impl Hasher for Index {
+            fn finish(&self) -> u64 {
+                self.0
+            }
+            fn write(&mut self, bytes: &[u8]) {
+                self.0 = bytes.iter().map(|byte| u64::from(*byte)).sum();
+            }
+        }
+        let mut index = Index(0);
+        std::mem::discriminant(&self).hash(&mut index);
+        1 << (index.finish() % 64)
+    }
+
     pub(super) fn cues(self) -> Cues {
         use Meaning::*;
         match self {
             Cue(cues) => cues,
             Numeral(_) | Ordinal(_) | Scale(_) | Half | Quarter | Unit(_) | Now | Day(_) | DayAndPart(..) | Part(_)
-            | Hour(_) | Weekday(_) | Period(..) | Elusive | EndOfDay => Cues::VALUE,
+            | Hour(_) | Weekday(_) | Period(..) | Elusive | EndOfDay | WeekOf => Cues::VALUE,
             _ => Cues::empty(),
         }
     }

@@ -33,6 +33,10 @@ pub struct Token {
     pub polarity: Polarity,
     /// Tokens in that phrase; 0 for a token inside one.
     pub phrase_len: u8,
+    /// The [kinds](super::Meaning::kind) of the phrases that could start here, cues and sides apart.
+    pub kinds: u64,
+    /// It could be the heart of a number, date or duration.
+    pub may_be_value: bool,
     pub(super) phrases: &'static [Phrase],
     plain: (u32, u32),
     origin: (u32, u32),
@@ -189,6 +193,8 @@ impl Tokenizer {
             cues: Cues::empty(),
             polarity: Polarity::default(),
             phrase_len: 1,
+            kinds: 0,
+            may_be_value: kind == TokenKind::Digits || matches!(kind, TokenKind::Symbol(mark) if mark.is_numeric()),
             phrases: &[],
             plain: (start, self.plain.len() as u32),
             origin: (origin.start as u32, origin.end as u32),

@@ -28,6 +28,7 @@ impl Clock {
 
 /// `bare` lets a number alone be an hour.
 pub fn clock(c: &mut Cursor, bare: bool) -> Option<Clock> {
+    (c.may_count() || c.sees(Short)).then_some(())?;
     let (mut clock, sure) = c
         .attempt(relative)
         .or_else(|| take!(c, Hour(hour) => Clock { exact: true, ..Clock::new(hour.into(), 0) }))

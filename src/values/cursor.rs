@@ -40,6 +40,12 @@ impl<'a> Cursor<'a> {
         self.token().is_some_and(|token| !token.spaced)
     }
 
+    /// Whether a number could start here. It spares the grammar most of its attempts.
+    #[inline]
+    pub fn may_count(&self) -> bool {
+        self.token().is_some_and(|token| token.may_be_value || token.kinds & Meaning::One.kind() != 0 || token.is('.'))
+    }
+
     /// Runs `rule`, and stays put if it fails.
     pub fn attempt<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut trial = *self;
@@ -48,24 +54,35 @@ impl<'a> Cursor<'a> {
         Some(result)
     }
 
+    #[inline]
     pub fn take<T>(&mut self, pick: impl Fn(Meaning) -> Option<T>) -> Option<T> {
+        self.token().filter(|token| token.kinds != 0)?;
         let mut meanings = self.sentence.meanings(Span::new(self.at, self.end));
         let (result, len) = meanings.find_map(|(meaning, len)| Some((pick(meaning)?, len)))?;
         self.at += len;
         Some(result)
     }
 
+    #[inline(always)]
     pub fn eat(&mut self, wanted: Meaning) -> Option<()> {
+        self.token().filter(|token| token.kinds & wanted.kind() != 0).and_then(|_| self.eat_slowly(wanted))
+    }
+
+    #[inline(never)]
+    fn eat_slowly(&mut self, wanted: Meaning) -> Option<()> {
         self.take(|meaning| (meaning == wanted).then_some(()))
     }
 
+    #[inline(always)]
     pub fn sees(mut self, wanted: Meaning) -> bool {
         self.eat(wanted).is_some()
     }
 
     /// Whether the phrase before the cursor has one of these meanings.
+    #[inline]
     pub fn follows(&self, wanted: &[Meaning]) -> bool {
-        let start = self.sentence.phrase_before(self.at);
+        let may = |start: &usize| wanted.iter().any(|meaning| self.sentence.tokens[*start].kinds & meaning.kind() != 0);
+        let start = self.sentence.phrase_before(self.at).filter(may);
         start.is_some_and(|start| {
             self.sentence.meanings(Span::new(start, self.at)).any(|(meaning, _)| wanted.contains(&meaning))
         })

@@ -74,6 +74,7 @@ pub fn length(c: &mut Cursor) -> Option<Length> {
 
 /// One count and its unit.
 fn part(c: &mut Cursor) -> Option<(f64, Unit)> {
+    c.may_count().then_some(())?;
     let mut count = c
         .attempt(number::amount)
         .or_else(|| c.eat(Meaning::Quarter).map(|()| 0.25))

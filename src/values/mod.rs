@@ -13,7 +13,7 @@ pub use length::Length;
 pub use resolve::{Present, Unresolved};
 pub use when::When;
 
-use crate::text::{Cues, Meaning, Sentence, Span, TokenKind};
+use crate::text::{Cues, Meaning, Sentence, Span, Token, TokenKind};
 use cursor::Cursor;
 
 /// The kinds of value that have a grammar.
@@ -63,6 +63,9 @@ pub struct Found {
 
 /// The longest value of this kind that starts `span`, and the token where it ends.
 pub fn read_start(reader: Reader, sentence: &Sentence, span: Span) -> Option<(Value, usize)> {
+    if matches!(reader, Reader::Number | Reader::Duration | Reader::When) && !leads_to_a_heart(sentence, span) {
+        return None;
+    }
     let (value, end) = read(reader, Cursor::new(sentence, span, false))?;
     let first = &sentence.tokens[span.start];
     let idiom_end = span.start + if first.cues.contains(Cues::IDIOM) { usize::from(first.phrase_len) } else { 0 };
@@ -98,17 +101,14 @@ pub fn read_ordinal(sentence: &Sentence, span: Span) -> Option<(f64, usize)> {
 /// Every value in `span`, left to right, each as long as it can be. Booleans are left out: "on"
 /// and 要 are values only where something expects one.
 pub fn scan(sentence: &Sentence, span: Span) -> Vec<Found> {
-    /// The most tokens that come before the heart of a value, as in "in the next half hour".
-    const LEAD: usize = 4;
-    let tokens = &sentence.tokens;
     let mut found = Vec::new();
-    let addresses = sentence.plain.contains(['@', '.', '/']);
+    let addresses = memchr::memchr3(b'@', b'.', b'/', sentence.plain.as_bytes()).is_some();
     if !addresses && !sentence.cues.contains(Cues::VALUE) {
         return found;
     }
     let mut at = span.start;
     while at < span.end {
-        let near = tokens[at..span.end].iter().take(LEAD + 1).any(|token| token.cues.contains(Cues::VALUE));
+        let near = leads_to_a_heart(sentence, Span::new(at, span.end));
         let readers: &[Reader] = match (addresses, near) {
             (false, false) => &[],
             (false, true) => &[Reader::When, Reader::Duration, Reader::Number],
@@ -119,6 +119,18 @@ pub fn scan(sentence: &Sentence, span: Span) -> Vec<Found> {
         found.extend(next);
     }
     found
+}
+
+/// Whether only words of the grammar stand between the start of `span` and the heart of a value,
+/// as "on the" does before "5th".
+fn leads_to_a_heart(sentence: &Sentence, span: Span) -> bool {
+    const LONGEST_LEAD: usize = 5;
+    let is_lead = |token: &&Token| {
+        !token.may_be_value
+            && (token.kinds != 0 || token.phrase_len == 0 || !token.is_alphanumeric() && !token.is_pause())
+    };
+    let tokens = &sentence.tokens[span.indices()];
+    tokens.get(tokens.iter().take(LONGEST_LEAD).take_while(is_lead).count()).is_some_and(|token| token.may_be_value)
 }
 
 fn longest(readers: &[Reader], sentence: &Sentence, rest: Span) -> Option<Found> {

@@ -25,6 +25,7 @@ pub fn quantity(c: &mut Cursor) -> Option<f64> {
 
 /// A number without a sign: whole, decimal or with a fraction.
 pub fn amount(c: &mut Cursor) -> Option<f64> {
+    c.may_count().then_some(())?;
     if let Some(fraction) = c.attempt(fraction) {
         return Some(tidy(fraction * scales(c)));
     }
@@ -50,6 +51,7 @@ fn scales(c: &mut Cursor) -> f64 {
 }
 
 fn fraction(c: &mut Cursor) -> Option<f64> {
+    c.may_count().then_some(())?;
     let vulgar = |c: &mut Cursor| {
         let (_, value) =
             [('½', 0.5), ('¼', 0.25), ('¾', 0.75)].into_iter().find(|(mark, _)| c.mark(*mark).is_some())?;
@@ -63,6 +65,7 @@ fn fraction(c: &mut Cursor) -> Option<f64> {
     };
     let parts_of = |c: &mut Cursor| {
         let start = c.at;
+        (!c.sentence.plain.is_ascii()).then_some(())?;
         let below = cardinal(c)?;
         let per_cent = c.at == start + 1 && c.sentence.tokens[start].kind == TokenKind::Han && below == 100.0;
         c.eat(PartsOf)?;
@@ -103,6 +106,7 @@ fn decimal(c: &mut Cursor) -> Option<f64> {
 
 /// Counts and scales, as in "two hundred and five" and 两万五.
 pub fn cardinal(c: &mut Cursor) -> Option<f64> {
+    c.may_count().then_some(())?;
     if let Some(number) = c.attempt(|c| spelled_out(c, 3)) {
         return Some(number);
     }
@@ -222,6 +226,7 @@ pub fn ordinal(c: &mut Cursor) -> Option<f64> {
 
 /// A whole number within `range`, for a field of a date or time.
 pub fn field(c: &mut Cursor, range: std::ops::RangeInclusive<u16>) -> Option<u16> {
+    c.may_count().then_some(())?;
     c.attempt(|c| {
         let number = match c.digits() {
             Some(digits) => digits.parse().ok()?,

@@ -128,6 +128,7 @@ pub fn when(c: &mut Cursor) -> Option<When> {
 
 /// One part. `introduced` follows "at", and `ranged` follows "from" or "to".
 fn part(c: &mut Cursor, so_far: &When, introduced: bool, ranged: bool) -> Option<When> {
+    c.token().filter(|token| token.kinds != 0 || token.may_be_value)?;
     let none = When::default();
     if let Some((shift, anchored)) = c.attempt(shift) {
         return Some(When { shift: Some(shift), anchored, ..none });

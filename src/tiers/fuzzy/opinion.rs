@@ -53,7 +53,8 @@ impl<'a> Opinion<'a> {
         if let Some(class) = self.tier.class_of_verbatim(self.sentence()) {
             scores.as_mut_slice()[class] += VERBATIM_BONUS;
         }
-        scores.rank(count, RULE, |class| class == self.scope.catalog.tools.len() || self.scope.allows(ToolId(class)))
+        let allows = |class: usize| class == self.scope.catalog.tools.len() || self.scope.allows(ToolId(class));
+        scores.rank(count, RULE, self.scope.only.map(|_| &allows as _))
     }
 
     /// Words inside an argument are no evidence. If a tool is sure from the words around its
@@ -66,7 +67,7 @@ impl<'a> Opinion<'a> {
             let params = &catalog[ToolId(class)].signature.params;
             let unrivalled =
                 at == 0 && chance > 0.98 && self.ranking.get(1).is_none_or(|next| next.score < CHALLENGER_SCORE);
-            if unrivalled || at > 0 && score < CHALLENGER_SCORE || params.is_empty() {
+            if unrivalled || score < CHALLENGER_SCORE || params.is_empty() {
                 continue;
             }
             let (arguments, sureness) = self.arguments(ToolId(class));

@@ -78,7 +78,12 @@ impl Templates {
     }
 
     pub fn propose(&self, contest: &mut Contest) {
-        let reader = SlotReader { slots: &self.slots, utterance: contest.utterance, read: RefCell::default() };
+        if self.automaton.is_empty() {
+            return;
+        }
+        let hit_starts = contest.utterance.hits().iter().fold(0, |starts, hit| starts | 1 << (hit.bytes.start % 128));
+        let reader =
+            SlotReader { slots: &self.slots, hit_starts, utterance: contest.utterance, read: RefCell::default() };
         let mut matches = self.automaton.match_whole(&contest.utterance.sentence, &reader);
         matches.retain(|found| contest.scope.allows(self.templates[found.id as usize].tool));
         let rank = |found: &Match| {
@@ -144,13 +149,19 @@ fn source(slot: &Slot, tool: ToolId, catalog: &Catalog) -> Result<Source, Proble
 struct SlotReader<'a> {
     slots: &'a [(String, Source)],
     utterance: &'a Utterance<'a>,
+    /// A bit for each position, modulo 128, at which a hit starts.
+    hit_starts: u128,
     /// The latest typed reading. Many slots in a row ask for the same one.
     read: RefCell<Option<(Reader, usize, Readings)>>,
 }
 
 impl SlotReader<'_> {
+    #[inline]
     fn listed(&self, list: ListId, at: usize) -> Readings {
         let hits = self.utterance.hits();
+        if self.hit_starts >> (at % 128) & 1 == 0 {
+            return Readings::new();
+        }
         let first = hits.partition_point(|hit| hit.bytes.start < at);
         let here = hits[first..].iter().zip(first as u32..).take_while(|(hit, _)| hit.bytes.start == at);
         let fits = here.filter(|(hit, _)| hit.list == list && (list != ListId::SKIP_WORDS || hit.span.is_some()));

@@ -42,36 +42,53 @@ impl Scores {
 
     /// The best `count` classes. A class that may not be chosen still wins if it is the best, so
     /// that its sentence goes to no other; otherwise it is no rival.
-    pub fn rank(&self, count: usize, rule: Calibration, allowed: impl Fn(usize) -> bool) -> Ranking {
-        /// Classes this many natural logs behind the best have no chance worth counting.
-        const HOPELESS: f32 = 7.0;
+    pub fn rank(mut self, count: usize, rule: Calibration, allowed: Option<&dyn Fn(usize) -> bool>) -> Ranking {
         let best = largest(&self.0);
-        let contender = best.max(rule.no_tool) - HOPELESS / rule.sharpness;
-        let odds = |score: f32| ((score - best) * rule.sharpness).exp();
-        let (mut ranking, mut total) = (Ranking::new(), ((rule.no_tool - best) * rule.no_tool_sharpness).exp());
-        let mut floor = if count > 4 { f32::MIN } else { contender.min(best) };
-        for (chunk, scores) in self.0.iter().enumerate() {
-            let least = floor.min(contender);
-            if !scores.iter().fold(false, |any, score| any | (*score >= least)) {
-                continue;
-            }
-            for (lane, &score) in scores.iter().enumerate().filter(|(_, score)| **score >= least) {
-                let class = chunk * LANES + lane;
-                let allowed = allowed(class);
-                total += if score == best || allowed && score >= contender { odds(score) } else { 0.0 };
-                if allowed && score >= floor {
-                    ranking.truncate(count - 1);
-                    ranking.insert(
-                        ranking.partition_point(|other| other.score >= score),
-                        Ranked { class, score, chance: 0.0 },
-                    );
-                    floor = ranking.get(count - 1).map_or(floor, |last| last.score.next_up());
-                }
+        let mut total = ((rule.no_tool - best) * rule.no_tool_sharpness).exp();
+        if let Some(allowed) = allowed {
+            for (_, score) in self.as_mut_slice().iter_mut().enumerate().filter(|(class, _)| !allowed(*class)) {
+                total += f32::from(std::mem::replace(score, f32::NEG_INFINITY) == best);
             }
         }
-        ranking.iter_mut().for_each(|ranked| ranked.chance = odds(ranked.score) / total);
+        let mut ranking = Ranking::new();
+        total += sift(&self.0, best, rule.sharpness, count, &mut ranking);
+        ranking.iter_mut().for_each(|ranked| ranked.chance = odds((ranked.score - best) * rule.sharpness) / total);
         ranking
     }
+}
+
+/// e^x for x up to 0, as (1 + x/1024)^1024, which vector instructions can do.
+#[inline(always)]
+fn odds(x: f32) -> f32 {
+    (0..10).fold(1.0 + x.max(-60.0) / 1024.0, |power, _| power * power)
+}
+
+/// Keeps the best `count` classes in `ranking`, and returns the odds of all against the best.
+#[multiversion(targets("x86_64+avx2"))]
+fn sift(scores: &[[f32; LANES]], best: f32, sharpness: f32, count: usize, ranking: &mut Ranking) -> f32 {
+    /// Classes this many natural logs behind the best have no chance worth counting.
+    const HOPELESS: f32 = 7.0;
+    let contender = best - HOPELESS / sharpness;
+    let (mut sums, mut floor) = ([0.0; LANES], if count > 4 { f32::MIN } else { contender });
+    for (chunk, scores) in scores.iter().enumerate() {
+        let reaches = |least: f32| scores.iter().fold(false, |any, score| any | (*score >= least));
+        if reaches(contender) {
+            sums = std::array::from_fn(|lane| {
+                sums[lane] + if scores[lane] >= contender { odds((scores[lane] - best) * sharpness) } else { 0.0 }
+            });
+        }
+        for (lane, &score) in scores.iter().enumerate().take(if reaches(floor) { LANES } else { 0 }) {
+            if score >= floor {
+                ranking.truncate(count - 1);
+                ranking.insert(
+                    ranking.partition_point(|other| other.score >= score),
+                    Ranked { class: chunk * LANES + lane, score, chance: 0.0 },
+                );
+                floor = ranking.get(count - 1).map_or(floor, |last| last.score.next_up());
+            }
+        }
+    }
+    sums.iter().sum()
 }
 
 #[multiversion(targets("x86_64+avx2"))]
