@@ -92,7 +92,12 @@ fn number(ty: &Type, text: &str) -> Converted {
             _ => None,
         }
     };
-    let number = whole.as_ref().and_then(Value::as_f64).or_else(read).ok_or_else(|| not_a(&ty.kind, text))?;
+    let number = whole
+        .as_ref()
+        .and_then(Value::as_f64)
+        .or_else(read)
+        .filter(|number| number.is_finite())
+        .ok_or_else(|| not_a(&ty.kind, text))?;
     let whole =
         whole.or_else(|| (number.fract() == 0.0 && number.abs() < EXACT_INTEGERS).then(|| (number as i64).into()));
     let fault = match (ty.minimum, ty.maximum) {

@@ -142,8 +142,12 @@ pub fn fill_unique<'a>(
     }
 }
 
+pub fn read_when(text: &str) -> Option<values::When> {
+    dates::read(&Kind::Datetime, text).ok()
+}
+
 fn when_of(given: Given) -> Option<values::When> {
-    if let Given::Text(text) = given { dates::read(&Kind::Datetime, text).ok() } else { None }
+    if let Given::Text(text) = given { read_when(text) } else { None }
 }
 
 /// A date param takes no bare time, and a time param no bare day.
@@ -168,8 +172,7 @@ pub fn regroup_dates<'a>(params: &[Param], utterance: &Utterance<'a>, arguments:
     let is_datetime = |argument: &&Argument| matches!(params[argument.param].ty.kind, Kind::Datetime);
     let mut datetimes = arguments.iter().filter(is_datetime);
     let (Some(&own), None) = (datetimes.next(), datetimes.next()) else { return };
-    let Some(when) = when_of(own.given).filter(|when| !when.is_instant() && !(when.has_day() && when.has_time()))
-    else {
+    let Some(when) = when_of(own.given).filter(|when| !(when.is_instant() || when.has_day() && when.has_time())) else {
         return;
     };
     let completes =

@@ -10,7 +10,7 @@ mod utterance;
 
 pub use bind::{Args, Argument, Arguments, Bound, Given, Invalid, bind};
 pub use convert::convert;
-pub use fill::{Mention, fill_unique, mentions, regroup_dates};
+pub use fill::{Mention, fill_unique, mentions, read_when, regroup_dates};
 pub use json_schema::{json_schema, strict_json_schema};
 pub use param::{Kind, Param, Signature, Type};
 pub use utterance::{Context, Utterance};

@@ -33,6 +33,7 @@ pub struct Param {
     /// As written, so that "today" is resolved for each request.
     pub default: Option<Value>,
     pub ask: Wording,
+    pub secret: bool,
 }
 
 impl Param {

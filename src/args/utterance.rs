@@ -17,13 +17,15 @@ pub struct Context<'a> {
 pub struct Utterance<'a> {
     pub sentence: Sentence<'a>,
     pub context: Context<'a>,
+    /// Its vector from an encoder, on a second look.
+    pub meaning: &'a [f32],
     hits: OnceCell<Vec<Hit>>,
     values: OnceCell<Vec<Found>>,
 }
 
 impl<'a> Utterance<'a> {
     pub fn new(text: &'a str, context: Context<'a>) -> Self {
-        Self { sentence: Sentence::new(text), context, hits: OnceCell::new(), values: OnceCell::new() }
+        Self { sentence: Sentence::new(text), context, meaning: &[], hits: OnceCell::new(), values: OnceCell::new() }
     }
 
     /// List values and skip words, by where they start.

@@ -101,6 +101,8 @@ pub struct Builder {
     atom_ids: HashMap<Atom, u32>,
 }
 
+/// An atom, its spacing, and the node that follows it.
+type Read = (u32, u8, u32);
 type Resolve<'a> = dyn FnMut(&Slot) -> Result<Atom, Problem> + 'a;
 
 impl Builder {
@@ -198,8 +200,8 @@ impl Builder {
         automaton
     }
 
-    /// What can be read next from `set`, as (atom, spacing, next node); what ends there; and the work done.
-    fn closure(&self, set: Vec<u32>, reached: &mut [u8]) -> (Vec<(u32, u8, u32)>, Box<[u32]>, usize) {
+    /// What can be read next from `set`, what ends there, and the work done.
+    fn closure(&self, set: Vec<u32>, reached: &mut [u8]) -> (Vec<Read>, Box<[u32]>, usize) {
         let mut stack: Vec<_> = set.into_iter().map(|node| (node, GLUED)).collect();
         let mut visited = Vec::new();
         while let Some((node, spacing)) = stack.pop() {

@@ -253,8 +253,10 @@ impl Lists {
         if !self.by_sound.is_empty() && !sentence.plain.is_ascii() {
             for (bytes, members) in self.by_sound.find(&by_sound(&sentence.plain)) {
                 // Words that the registry or the language knows mean themselves.
-                let misheard =
-                    |span: &Span| span.indices().any(|index| !is_word(index) && sentence.tokens[index].cues.is_empty());
+                let misheard = |span: &Span| {
+                    (span.start + 1..span.end).any(|index| !is_word(index))
+                        && span.indices().any(|index| sentence.tokens[index].cues.is_empty())
+                };
                 sentence.whole_words(bytes).filter(misheard).into_iter().for_each(|span| add(span, members));
             }
         }
@@ -304,7 +306,7 @@ impl<'a> KnownLists<'a> {
     }
 
     /// Values that are a typo or a same-sounding character away. `is_word` says which tokens are
-    /// words in their own right.
+    /// words in their own right, or for a Chinese character, form one with the character before.
     pub fn find_mended(self, sentence: &Sentence, is_word: &dyn Fn(usize) -> bool) -> Vec<Hit> {
         let mut hits = Vec::new();
         self.layers().for_each(|lists| lists.find_mended(sentence, is_word, &mut hits));

@@ -162,7 +162,7 @@ impl<S: Slots> Run<'_, S> {
     fn push(&mut self, path: Path) {
         let order =
             |path: &Path| (u64::from(path.at) << 48 | u64::from(path.inside) << 32 | u64::from(path.state), path.score);
-        self.paths.insert(self.paths.partition_point(|other| order(other) >= order(&path)), path);
+        self.paths.insert(self.paths.partition_point(|other| order(other) > order(&path)), path);
     }
 
     /// Whether a path in `state` could go on from `at`, by one byte of lookahead.

@@ -30,7 +30,20 @@ pub fn swallowed(params: &[Param], arguments: &[Argument], utterance: &Utterance
         } else if holds(Cues::REPORT | Cues::WHY | Cues::CONDITION) {
             Some(Doubt::Remark)
         } else {
-            (wants_date() && values::scan(sentence, text).iter().any(is_date)).then_some(Doubt::LeftoverValue)
+            let is_dated = |argument: &&Argument| params[argument.param].ty.reader() == Some(Reader::When);
+            let mut dates = arguments.iter().filter(is_dated).map(|argument| argument.span).peekable();
+            if dates.peek().is_none() && !wants_date() {
+                return None;
+            }
+            // "Every" and "EST" belong to the date beside them.
+            let qualifies = |found: &Found| {
+                found.value == Value::Elusive
+                    && dates.clone().any(|date| date.start == found.span.end || date.end == found.span.start)
+            };
+            values::scan(sentence, text)
+                .iter()
+                .any(|found| qualifies(found) || wants_date() && is_date(found))
+                .then_some(Doubt::LeftoverValue)
         }
     })
 }

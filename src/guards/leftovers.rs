@@ -121,7 +121,7 @@ impl Case<'_> {
             let introduced = before.is_some_and(|before| sentence.cues_at(before).contains(Cues::PREPOSITION));
             let chinese = sentence.tokens[index].kind == TokenKind::Han;
             // "The backup nginx" is not nginx.
-            let qualifies = !chinese && (index > 0 && is_listed(index - 1) || index > 0 && is_listed(index + 1));
+            let qualifies = !chinese && index > 0 && (is_listed(index - 1) || is_listed(index + 1));
             let beside = before.is_some_and(|before| self.is_spoken_for(before));
             free || introduced || qualifies || worded && (chinese || beside)
         })

@@ -85,8 +85,10 @@ pub(super) fn annotate(tokens: &mut [Token]) -> Cues {
         if let Some(entry) = lexicon.get(&tokens[at].hash) {
             (tokens[at].phrases, tokens[at].kinds) = (&entry.phrases, entry.kinds);
             tokens[at].may_be_value |= entry.may_be_value;
-            let mut longer =
-                entry.phrases[..entry.longer].iter().filter(|phrase| phrase.starts(&tokens[at..])).peekable();
+            let mut longer = entry.phrases[..entry.longer]
+                .iter()
+                .filter(|phrase| !phrase.meaning.is_only_an_answer() && phrase.starts(&tokens[at..]))
+                .peekable();
             len = longer.peek().map_or(1, |longest| longest.len());
             (cues, polarity) =
                 if len == 1 { entry.alone } else { signals(longer.take_while(|phrase| phrase.len() == len)) };

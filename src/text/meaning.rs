@@ -146,6 +146,10 @@ pub enum Meaning {
     Instead,
     /// Surrounds a choice from a list: "take the … one", 选.
     Choose,
+    /// Comes before an item's number: "option".
+    Label,
+    /// Adds nothing to an answer: "please", 吧.
+    Courtesy,
     /// The last item of a list.
     Final,
     /// What a model writes for a value that it does not have.
@@ -247,6 +251,13 @@ impl Meaning {
         let mut index = Index(0);
         std::mem::discriminant(&self).hash(&mut index);
         1 << (index.finish() % 64)
+    }
+
+    /// Whether it holds only where an answer is expected. Elsewhere such a phrase is just its
+    /// words: the 先不要 that refuses must not hide the 不要 that forbids.
+    pub(super) fn is_only_an_answer(self) -> bool {
+        use Meaning::*;
+        matches!(self, Boolean(_) | Yes | No | Instead | Choose | Label | Courtesy | Final | Placeholder)
     }
 
     pub(super) fn cues(self) -> Cues {

@@ -72,10 +72,6 @@ impl<'a> Sentence<'a> {
         &self.plain[self.tokens[index].plain()]
     }
 
-    pub fn is_chinese(&self) -> bool {
-        self.tokens.iter().any(|token| token.kind == TokenKind::Han)
-    }
-
     /// The cues of the token at `index`, or none past either end.
     pub fn cues_at(&self, index: usize) -> Cues {
         self.tokens.get(index).map_or(Cues::empty(), |token| token.cues)

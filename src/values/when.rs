@@ -91,8 +91,10 @@ impl When {
         match (self.has_day(), self.has_time()) {
             (true, false) if self.part.is_none() => Self { clock: earlier.clock, part: earlier.part, ..self },
             (false, _) if self.now.is_none() => {
-                let part = self.part.or(earlier.part.filter(|_| self.clock.is_some_and(|clock| clock.part.is_none())));
-                Self { clock: self.clock, part, ..earlier }
+                // A bare hour stays in the same half of the day.
+                let half = earlier.clock.and_then(|clock| (clock.hour > 12).then_some(DayPart::Afternoon));
+                let is_bare = self.clock.is_some_and(|clock| clock.part.is_none() && !clock.exact && clock.hour < 12);
+                Self { clock: self.clock, part: self.part.or(earlier.part.or(half).filter(|_| is_bare)), ..earlier }
             }
             _ => self,
         }

@@ -23,6 +23,8 @@ pub const ENGLISH: Language = Language {
     ask_for: "What is the {}?",
     ask_which: "Do you mean {}?",
     ask_to_confirm: "Run {}?",
+    ask_to_correct: "That did not work: {}. What should I change?",
+    denied: "You may not use {}.",
     or: " or ",
 };
 
@@ -87,13 +89,15 @@ const WORDS: &[(Meaning, &str)] = &[
 
     (Boolean(true), "true|yes|on|enable|enabled"),
     (Boolean(false), "false|no|off|disable|disabled"),
-    (Yes, "yes|y|yeah|yep|yup|sure|ok|okay|confirm|confirmed|i confirm|correct|that's right|that's correct|do it|go ahead|proceed|\
+    (Yes, "yes|y|yeah|yep|yup|sure|ok|okay|confirm|confirmed|i confirm|correct|that's right|that's correct|do it|go ahead|go for it|do that|please do|that's fine|proceed|\
         absolutely|of course|sounds good|alright|all right"),
     (No, "no|n|nope|nah|cancel|cancel that|cancel it|stop|abort|never mind|nevermind|forget it|don't|don't do it|do not|not ok|not okay|\
         that's not ok|that's not okay|no way|not now|not yet"),
     (Instead, "no|actually|sorry|wait|i mean|i meant|make it|make that|change it to|change that to|change to|instead|rather|\
         and|what about|how about|it's|it is"),
-    (Choose, "the|one|take|i'll take|pick|choose|select|go with|option|number|#"),
+    (Choose, "the|one|take|i'll take|pick|choose|select|go with"),
+    (Label, "option|number|#"),
+    (Courtesy, "please|thanks|thank you|then|um|uh|oh|well"),
     (Final, "last"),
     (Placeholder, "unknown|unspecified|not specified|not provided|not given|none|null|n/a|tbd|string|undefined|?|..."),
 

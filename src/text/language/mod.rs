@@ -3,7 +3,9 @@
 mod chinese;
 mod english;
 
-use super::{Meaning, Sentence};
+use serde::{Deserialize, Serialize};
+
+use super::{Meaning, is_unspaced};
 
 pub(super) use chinese::NUMERALS;
 pub(super) use english::NEEDS_APOSTROPHE;
@@ -27,6 +29,10 @@ pub struct Language {
     pub ask_which: &'static str,
     /// Asks whether to run the calls at `{}`.
     pub ask_to_confirm: &'static str,
+    /// Asks what to change after the error at `{}`.
+    pub ask_to_correct: &'static str,
+    /// Refuses the tool at `{}`.
+    pub denied: &'static str,
     /// Stands between choices.
     pub or: &'static str,
 }
@@ -34,9 +40,8 @@ pub struct Language {
 pub const ALL: [&Language; 2] = [&english::ENGLISH, &chinese::CHINESE];
 
 impl Language {
-    /// The language to answer `sentence` in.
-    pub fn of(sentence: &Sentence) -> &'static Self {
-        if sentence.is_chinese() { &chinese::CHINESE } else { &english::ENGLISH }
+    pub fn of(text: &str) -> &'static Self {
+        Tongue::of(text).language()
     }
 
     /// A phrase with this meaning, in the first language that has one.
@@ -44,8 +49,19 @@ impl Language {
         let (_, phrases) = ALL.iter().flat_map(|language| language.words).find(|(other, _)| *other == meaning)?;
         phrases.split('|').next()
     }
+}
 
-    pub fn by_code(code: &str) -> Option<&'static Self> {
-        ALL.into_iter().find(|language| language.code == code)
+/// A language in a form that can be stored: its place in [`ALL`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tongue(usize);
+
+impl Tongue {
+    /// The language to answer `text` in.
+    pub fn of(text: &str) -> Self {
+        Self(usize::from(!text.is_ascii() && text.contains(is_unspaced)))
+    }
+
+    pub fn language(self) -> &'static Language {
+        ALL.get(self.0).unwrap_or(&ALL[0])
     }
 }

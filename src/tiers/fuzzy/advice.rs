@@ -24,8 +24,11 @@ impl FuzzyTier {
             let mut confused = HashMap::<usize, Vec<&String>>::default();
             for text in &own {
                 let utterance = Utterance::new(text, context);
-                let mut scores =
-                    self.classifier.score(&utterance.sentence, &Evidence::exact(&utterance, &self.keywords).units(&[]));
+                let mut scores = self.classifier.score(
+                    &utterance.sentence,
+                    &Evidence::exact(&utterance, &self.keywords).units(&[]),
+                    &[],
+                );
                 let scores = &scores.as_mut_slice()[..catalog.tools.len()];
                 let rivals =
                     (0..scores.len()).filter(|rival| *rival != class && scores[*rival] > scores[class] - CLEAR_LEAD);

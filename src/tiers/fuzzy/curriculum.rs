@@ -1,11 +1,12 @@
 //! Decides what the classifier is trained on, and how much each kind of sentence counts.
 
 use super::classifier::{Dataset, Label};
+use super::encoder::Encoder;
 use super::evidence::Evidence;
 use crate::args::{Context, Utterance};
 use crate::catalog::{Catalog, Example, Lessons, Tool};
 use crate::grammar::Phrases;
-use crate::text::Sentence;
+use crate::text::Span;
 use crate::text::language::{self, Language};
 
 /// A tool with fewer sentences than this also learns its keywords inside everyday phrasings.
@@ -18,6 +19,9 @@ const REFUSED: f32 = 2.0;
 
 pub struct Curriculum<'a> {
     pub dataset: Dataset,
+    /// For an encoder: each row's sentence, and whether its vector may be kept on disk. None for
+    /// a row that is only part of one.
+    pub texts: Option<Vec<Option<(String, bool)>>>,
     pub context: Context<'a>,
     pub keywords: &'a Phrases<usize>,
 }
@@ -32,6 +36,23 @@ impl Curriculum<'_> {
         for text in language::ALL.iter().flat_map(|language| language.background.lines()) {
             self.add_text(Label::Background, REFUSED, text);
         }
+    }
+
+    /// The rows that are whole sentences, each with its vector.
+    pub fn with_vectors(&self, encoder: &Encoder) -> anyhow::Result<Dataset> {
+        let texts = || self.texts.iter().flatten();
+        let whole: Vec<_> = texts().flatten().map(|(text, keep)| (text.as_str(), *keep)).collect();
+        let mut vectors = encoder.encode_examples(&whole)?.into_iter();
+        Ok(self.dataset.with_vectors(texts().map(|text| text.as_ref().and_then(|_| vectors.next()))))
+    }
+
+    fn add_row(&mut self, label: Label, cost: f32, evidence: &Evidence, hidden: &[Span]) {
+        let sentence = &evidence.utterance.sentence;
+        self.dataset.add(label, cost, sentence, &evidence.units(hidden));
+        // Users' own sentences leave no trace outside the notebook.
+        self.texts
+            .iter_mut()
+            .for_each(|texts| texts.push(hidden.is_empty().then(|| (sentence.original.into(), cost != LEARNED))));
     }
 
     fn add_tool(&mut self, class: usize, tool: &Tool, lessons: &Lessons) {
@@ -49,7 +70,7 @@ impl Curriculum<'_> {
         for keyword in &lessons.keywords {
             self.add_text(label, 1.0, keyword);
             if lessons.examples.len() + lessons.samples.len() < FEW_SENTENCES {
-                let carriers = Language::of(&Sentence::new(keyword)).carriers;
+                let carriers = Language::of(keyword).carriers;
                 carriers.iter().for_each(|carrier| self.add_text(label, MADE_UP, &carrier.replace("{}", keyword)));
             }
         }
@@ -68,7 +89,7 @@ impl Curriculum<'_> {
 
     fn add_text(&mut self, label: Label, cost: f32, text: &str) {
         let utterance = Utterance::new(text, self.context);
-        self.dataset.add(label, cost, &utterance.sentence, &Evidence::exact(&utterance, self.keywords).units(&[]));
+        self.add_row(label, cost, &Evidence::exact(&utterance, self.keywords), &[]);
     }
 
     /// Adds the words around its arguments, and with `whole` the sentence as it stands too.
@@ -81,10 +102,10 @@ impl Curriculum<'_> {
             .indices()
             .any(|index| sentence.tokens[index].is_content() && !hidden.iter().any(|span| span.has(index)));
         if whole || hidden.is_empty() {
-            self.dataset.add(label, cost, sentence, &evidence.units(&[]));
+            self.add_row(label, cost, &evidence, &[]);
         }
         if !hidden.is_empty() && (has_frame || !whole) {
-            self.dataset.add(label, cost * MADE_UP, sentence, &evidence.units(&hidden));
+            self.add_row(label, cost * MADE_UP, &evidence, &hidden);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::classifier::{Classifier, Unit, UnitKind, Word, words_and_pairs};
 use crate::args::Utterance;
 use crate::grammar::{Hit, ListId, Phrases};
-use crate::text::{Sentence, Span, TokenKind, Tolerance, hash_text};
+use crate::text::{Sentence, Span, TokenKind, Tolerance, hash_pair, hash_text};
 
 pub struct Evidence<'a> {
     pub utterance: &'a Utterance<'a>,
@@ -34,7 +34,13 @@ impl<'a> Evidence<'a> {
         let is_listed =
             |hits: &[Hit], index: usize| hits.iter().any(|hit| hit.span.is_some_and(|span| span.has(index)));
         let is_known = |index: usize| classifier.knows(sentence.tokens[index].hash);
-        let mut near = utterance.context.lists.find_mended(sentence, &is_known);
+        let is_word = |index: usize| match sentence.tokens[..=index] {
+            [.., ref before, ref own] if own.kind == TokenKind::Han => {
+                classifier.knows(hash_pair(before.hash, own.hash))
+            }
+            _ => is_known(index),
+        };
+        let mut near = utterance.context.lists.find_mended(sentence, &is_word);
         near.retain(|hit| {
             !exact.iter().any(|other| other.span.zip(hit.span).is_some_and(|(other, own)| other.covers(own)))
         });

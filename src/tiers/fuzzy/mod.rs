@@ -3,10 +3,13 @@
 mod advice;
 mod classifier;
 mod curriculum;
+pub mod encoder;
 mod evidence;
 mod explain;
 mod opinion;
 mod tagger;
+
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -22,6 +25,7 @@ use crate::registry::{Problem, Problems};
 use crate::text::{Sentence, hash_text};
 use classifier::{Classifier, Dataset};
 use curriculum::Curriculum;
+use encoder::Encoder;
 use evidence::Evidence;
 use tagger::Taggers;
 
@@ -30,6 +34,8 @@ const DEFAULT_MIN_CONFIDENCE: f32 = 0.8;
 #[derive(Debug)]
 pub struct FuzzyTier {
     classifier: Classifier,
+    /// An encoder, and a classifier that also reads its vectors.
+    second_look: Option<(Arc<Encoder>, Classifier)>,
     keywords: Phrases<usize>,
     taggers: Taggers,
     /// The class of each sentence that the registry gives word for word, unless it gives it two.
@@ -53,28 +59,47 @@ impl FuzzyTier {
         lessons: &[Lessons],
         out_of_scope: &[String],
         min_confidence: f32,
+        encoder: Option<Arc<Encoder>>,
         context: Context,
-    ) -> Self {
+    ) -> anyhow::Result<Self> {
         let of_tool = |(tool, lessons): (usize, &Lessons)| {
             lessons.keywords.iter().map(|keyword| (Sentence::plain_form(keyword), tool)).collect::<Vec<_>>()
         };
         let keywords = Phrases::new(lessons.iter().enumerate().flat_map(of_tool).collect());
         let classify = || {
-            let mut curriculum = Curriculum { dataset: Dataset::default(), context, keywords: &keywords };
+            let mut curriculum = Curriculum {
+                dataset: Dataset::default(),
+                texts: encoder.as_ref().map(|_| Vec::new()),
+                context,
+                keywords: &keywords,
+            };
             curriculum.add_registry(catalog, lessons, out_of_scope);
-            Classifier::train(curriculum.dataset, catalog.tools.len() + 1)
+            let train = |dataset| Classifier::train(dataset, catalog.tools.len() + 1);
+            let second_look =
+                encoder.map(|encoder| curriculum.with_vectors(&encoder).map(|dataset| (encoder, train(dataset))));
+            (train(curriculum.dataset), second_look)
         };
-        let (classifier, taggers) = rayon::join(classify, || Taggers::train(catalog, lessons, context));
+        let ((classifier, second_look), taggers) = rayon::join(classify, || Taggers::train(catalog, lessons, context));
 
         let mut verbatim = HashMap::default();
         for (class, lessons) in lessons.iter().enumerate() {
-            for text in lessons.examples.iter().map(|example| &example.text).chain(&lessons.keywords) {
+            for text in
+                lessons.examples.iter().chain(&lessons.learned).map(|example| &example.text).chain(&lessons.keywords)
+            {
                 let owner = verbatim.entry(hash_text(&Sentence::plain_form(text))).or_insert(Some(class));
                 *owner = owner.filter(|owner| *owner == class);
             }
         }
         let out_of_scope = out_of_scope.iter().map(|text| Sentence::plain_form(text)).collect();
-        Self { classifier, keywords, taggers, verbatim, out_of_scope, min_confidence }
+        Ok(Self {
+            classifier,
+            second_look: second_look.transpose()?,
+            keywords,
+            taggers,
+            verbatim,
+            out_of_scope,
+            min_confidence,
+        })
     }
 
     /// Whether the registry lists these very words under `out_of_scope`.
@@ -84,6 +109,10 @@ impl FuzzyTier {
 
     fn class_of_verbatim(&self, sentence: &Sentence) -> Option<usize> {
         self.verbatim.get(&hash_text(&sentence.plain)).copied().flatten()
+    }
+
+    pub fn encoder(&self) -> Option<&Arc<Encoder>> {
+        self.second_look.as_ref().map(|(encoder, _)| encoder)
     }
 
     /// Ranks the best `count` tools for the sentence.

@@ -10,6 +10,8 @@ use crate::text::{Sentence, Span};
 use crate::tiers::{Pass, Proposal, Reason, Scope, Verdict, spell_out};
 
 const RULE: Calibration = Calibration { sharpness: 6.0, no_tool: -0.38, no_tool_sharpness: 7.0 };
+/// A second look gets only the hard sentences.
+const SECOND_RULE: Calibration = Calibration { sharpness: 5.5, ..RULE };
 /// What a tool's score gains when the sentence is one of its examples.
 const VERBATIM_BONUS: f32 = 1.0;
 /// Tools whose free text may be what made another tool score.
@@ -49,12 +51,16 @@ impl<'a> Opinion<'a> {
     }
 
     fn rank(&self, hidden: &[Span], count: usize) -> Ranking {
-        let mut scores = self.tier.classifier.score(self.sentence(), &self.evidence.units(hidden));
+        let (classifier, meaning) = match (&self.tier.second_look, self.evidence.utterance.meaning) {
+            (Some((_, classifier)), meaning @ [_, ..]) if hidden.is_empty() => (classifier, meaning),
+            _ => (&self.tier.classifier, &[][..]),
+        };
+        let mut scores = classifier.score(self.sentence(), &self.evidence.units(hidden), meaning);
         if let Some(class) = self.tier.class_of_verbatim(self.sentence()) {
             scores.as_mut_slice()[class] += VERBATIM_BONUS;
         }
         let allows = |class: usize| class == self.scope.catalog.tools.len() || self.scope.allows(ToolId(class));
-        scores.rank(count, RULE, self.scope.only.map(|_| &allows as _))
+        scores.rank(count, if meaning.is_empty() { RULE } else { SECOND_RULE }, self.scope.only.map(|_| &allows as _))
     }
 
     /// Words inside an argument are no evidence. If a tool is sure from the words around its

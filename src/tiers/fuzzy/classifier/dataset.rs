@@ -1,5 +1,8 @@
 //! Training sentences as sparse vectors.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::features::{self, Unit, UnitKind};
@@ -18,6 +21,7 @@ pub enum Label {
     Background,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub label: Label,
     /// How much an error on it costs.
@@ -26,8 +30,11 @@ pub struct Row {
     pub units: Vec<u32>,
     /// One over the vector's length.
     pub scale: f32,
+    /// From an encoder, or empty.
+    pub meaning: Arc<[f32]>,
 }
 
+#[derive(Clone)]
 pub struct Feature {
     pub key: u64,
     pub kind: Option<UnitKind>,
@@ -43,7 +50,7 @@ impl Feature {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Dataset {
     /// Those of one class stand together.
     pub rows: Vec<Row>,
@@ -52,6 +59,8 @@ pub struct Dataset {
     pub words: Vec<String>,
     /// The weight of a feature that no row has.
     pub unseen_weight: f32,
+    /// The features of an encoder's dimensions.
+    pub dimensions: Range<u32>,
     ids: HashMap<u64, u32>,
 }
 
@@ -60,7 +69,21 @@ impl Dataset {
         let mut ids: Vec<_> = units.iter().map(|unit| self.unit(unit, sentence, label)).collect();
         ids.sort_unstable();
         ids.dedup();
-        self.rows.push(Row { label, cost, units: ids, scale: 0.0 });
+        self.rows.push(Row { label, cost, units: ids, scale: 0.0, meaning: Arc::default() });
+    }
+
+    /// A copy with only the rows that have a vector.
+    pub fn with_vectors(&self, vectors: impl Iterator<Item = Option<Arc<[f32]>>>) -> Self {
+        let rows = self
+            .rows
+            .iter()
+            .zip(vectors)
+            .filter_map(|(row, meaning)| Some(Row { meaning: meaning?, ..row.clone() }))
+            .collect();
+        let mut dataset = Self { rows, ..self.clone() };
+        let (first, count) = (self.features.len() as u32, dataset.rows.first().map_or(0, |row| row.meaning.len()));
+        (0..count).for_each(|dimension| _ = dataset.intern(features::dimension(dimension)));
+        Self { dimensions: first..first + count as u32, ..dataset }
     }
 
     fn intern(&mut self, key: u64) -> u32 {
@@ -114,6 +137,9 @@ impl Dataset {
         let rarity = |rows: f32| (((self.rows.len() as f32 + 1.0) / (rows + 1.0)).ln() + 1.0).sqrt();
         let most_entropy = (classes.max(100) as f32).ln();
         let weight = |tally: &Tally| {
+            if tally.rows == 0.0 {
+                return 1.0;
+            }
             let entropy = tally.rows.ln() - (tally.concentration + n_ln_n(tally.in_this_class)) / tally.rows;
             rarity(tally.rows) * (1.0 - SPREAD_PENALTY * (entropy / most_entropy).min(1.0))
         };
@@ -125,7 +151,8 @@ impl Dataset {
         }
         for row in &mut self.rows {
             row.scale =
-                row.units.iter().map(|unit| self.features[*unit as usize].squared_length()).sum::<f32>().sqrt().recip();
+                row.units.iter().map(|unit| self.features[*unit as usize].squared_length()).sum::<f32>().sqrt().recip()
+                    * features::shares(&row.meaning).0;
         }
     }
 }

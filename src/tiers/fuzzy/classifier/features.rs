@@ -11,6 +11,7 @@ const CLASS: u64 = 5;
 const SIDE: u64 = 6;
 const LIST: u64 = 7;
 const KEYWORD: u64 = 8;
+const DIMENSION: u64 = 9;
 
 /// Sizes of the runs of letters that words share, and how much those of one word count together.
 const GRAM_SIZES: [usize; 2] = [3, 4];
@@ -51,6 +52,15 @@ impl Unit {
     pub fn keyword(tool: usize, span: Span) -> Self {
         Self { key: hash_pair(KEYWORD, tool as u64), kind: UnitKind::Keyword, span }
     }
+}
+
+pub fn dimension(index: usize) -> u64 {
+    hash_pair(DIMENSION, index as u64)
+}
+
+/// The lengths of a sentence's two halves: its words, and its `meaning` from an encoder.
+pub fn shares(meaning: &[f32]) -> (f32, f32) {
+    if meaning.is_empty() { (1.0, 0.0) } else { (0.55, 0.9) }
 }
 
 /// How a token is read.

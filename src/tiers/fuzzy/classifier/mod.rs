@@ -40,11 +40,20 @@ impl Classifier {
         self.weights.row(key).is_some()
     }
 
-    pub fn score(&self, sentence: &Sentence, units: &[Unit]) -> Scores {
+    /// `meaning` is empty unless the classifier was trained with an encoder.
+    pub fn score(&self, sentence: &Sentence, units: &[Unit], meaning: &[f32]) -> Scores {
         let mut rows = SmallVec::<[Row; 64]>::new();
         let length = self.gather(sentence, units, |row, _| rows.push(row));
         let mut scores = self.biases.clone();
-        self.weights.add(&rows, length.recip(), &mut scores.0);
+        let shares = features::shares(meaning);
+        self.weights.add(&rows, shares.0 / length, &mut scores.0);
+        for (dimension, value) in meaning.iter().enumerate() {
+            self.weights.add(
+                self.weights.row(features::dimension(dimension)).as_slice(),
+                shares.1 * value,
+                &mut scores.0,
+            );
+        }
         scores
     }
 

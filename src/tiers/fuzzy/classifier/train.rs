@@ -24,7 +24,8 @@ const ERROR_COST: f32 = 3.0;
 /// A row that scores less is too far from the margin to be looked at again.
 const FAR_BELOW: f32 = -1.25;
 /// A background sentence this close to a class's mean, by cosine, does not speak against it.
-const RESEMBLES: f32 = 0.4;
+/// An encoder's vectors are all somewhat alike, so with one it must be closer.
+const RESEMBLES: (f32, f32) = (0.4, 0.48);
 const NEGLIGIBLE_WEIGHT: f32 = 0.004;
 
 pub struct Machine {
@@ -75,6 +76,8 @@ impl<'a> Corpus<'a> {
             let start = corpus.entries.len();
             let merged = parts().map(|(feature, _)| (*feature, std::mem::take(&mut sums[*feature as usize])));
             corpus.entries.extend(merged.filter(|(_, value)| *value != 0.0));
+            let share = super::features::shares(&row.meaning).1;
+            corpus.entries.extend(dataset.dimensions.clone().zip(row.meaning.iter().map(|value| value * share)));
             let squared = corpus.entries[start..].iter().map(|(_, value)| value * value).sum::<f32>();
             corpus.vectors.push((start..corpus.entries.len(), squared + 1.0));
             if let Label::Class(class) | Label::NotFor(class) = row.label {
@@ -167,12 +170,13 @@ impl Trainer<'_> {
         let length = positives.iter().map(|row| self.score(*row)).sum::<f32>().sqrt().max(f32::EPSILON);
         let mut pool: Vec<_> = candidates.into_iter().map(|row| (self.score(row) / length, row)).collect();
         // A registry's own tool wins over a background sentence that resembles it.
+        let resembles = if corpus.dataset.dimensions.is_empty() { RESEMBLES.0 } else { RESEMBLES.1 };
         let keyword = super::Unit::keyword(class, crate::text::Span::default()).key;
         let has_keyword = |row: u32| {
             rows[row as usize].units.iter().any(|unit| corpus.dataset.features[*unit as usize].key == keyword)
         };
         pool.retain(|(likeness, row)| {
-            rows[*row as usize].label != Label::Background || *likeness < RESEMBLES && !has_keyword(*row)
+            rows[*row as usize].label != Label::Background || *likeness < resembles && !has_keyword(*row)
         });
         entries().for_each(|(feature, _)| self.weights[*feature as usize] = 0.0);
         pool
