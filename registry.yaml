@@ -1,4 +1,5 @@
 # An assistant for a small team: everyday tools, and a few for operations.
+# Tools with `run` are run by intentd; the others are for your own program to run.
 # Edit this file while `intentd serve` runs, and the next sentence uses it. See docs/registry.md.
 version: 1
 
@@ -228,6 +229,9 @@ tools:
       - 几点了
       - 今天几号
       - 今天是星期几
+    run:
+      command: [date, '+%A %F %R']
+      reply: {en: 'It is {{ result }}.', zh: '现在是 {{ result }}。'}
 
   # ---- Out and about ----
 
@@ -287,6 +291,8 @@ tools:
     templates:
       - '(book|reserve) [a seat on] flight {flight} [[for] {day}]'
       - '(订|预订)[{day}][的]{flight}(航班|次航班)'
+    confirm: true
+    confirm_text: {en: 'Book {{ flight }} on {{ day }}?', zh: '预订 {{ day }} 的 {{ flight }} 吗？'}
 
   - name: text.translate
     description: Translate words into another language.
@@ -400,6 +406,7 @@ tools:
   - name: service.restart
     description: Restart a service.
     params: {service: *service, env: *env}
+    confirm_when: {env: ['^production$']}
     templates:
       - 'restart [the] {service} [service] [(in|on) {env}]'
       - '重启[{env}[的]]{service}[服务]'
@@ -455,6 +462,9 @@ tools:
       - are we running out of disk
       - 磁盘还剩多少空间
       - 查看硬盘使用情况
+    run:
+      command: [sh, -c, "df -P . | awk 'NR == 2 { print $5 }'"]
+      reply: {en: 'The disk is {{ result }} full.', zh: '磁盘已用 {{ result }}。'}
 
   - name: backup.delete
     description: Delete a backup for good.
@@ -464,3 +474,6 @@ tools:
         id: {type: string, pattern: '^[a-z]+-[0-9]+$', description: 'The backup, such as db-42.'}
       required: [id]
     patterns: ['^(?:delete|remove) (?:the )?backup (?P<id>\S+)$', '^删除备份\s*(?P<id>\S+)$']
+    allow: [admin]
+    confirm: true
+    confirm_text: {en: 'Delete backup {{ id }} for good?', zh: '永久删除备份 {{ id }} 吗？'}

@@ -1,5 +1,6 @@
 //! What every outgoing HTTP request has in common.
 
+use std::error::Error;
 use std::net::IpAddr;
 
 use reqwest::{Client, Response, Url, redirect};
@@ -18,6 +19,15 @@ pub fn client(url: &Url) -> Result<Client, String> {
         builder = builder.tls_certs_only([]);
     }
     builder.build().map_err(|error| format!("cannot set up an HTTP client: {error}"))
+}
+
+/// What went wrong at the bottom of `error`, without the URL, which may hold a secret.
+pub fn cause(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    std::iter::successors(Some(&error as &dyn Error), |error| (*error).source())
+        .last()
+        .map(ToString::to_string)
+        .unwrap_or_default()
 }
 
 /// At most `limit` bytes of the body, and whether there were more.

@@ -4,4 +4,4 @@ mod reply;
 mod request;
 
 pub use reply::{Call, ErrorCode, Fault, Reply, Status, wire_name};
-pub use request::{LARGEST_REQUEST, Op, Request};
+pub use request::{HostResult, LARGEST_REQUEST, Op, Request, Roles};

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::args::Args;
-use crate::catalog::Catalog;
-use crate::router::{Explanation, Revision};
+use crate::execute::Failure;
+use crate::router::{Explained, Explanation, Revision};
 use crate::tiers::fuzzy::Candidate;
-use crate::tiers::{Proposal, Reason, Tier};
+use crate::tiers::{Reason, Tier};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -43,6 +43,12 @@ pub struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub revision: Option<Revision>,
     pub calls: Vec<Call>,
+    /// Calls that `chat` ran before it came to those in `calls`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub completed: Vec<Call>,
+    /// Words for the user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply: Option<String>,
     /// The params that `question` is about, and any others still to come.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
@@ -76,16 +82,24 @@ pub struct Call {
     /// The ids of the calls that must finish first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<u64>,
+    /// The tool's `version`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
+    pub result: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Failure>,
+}
+
+/// A result of null is still a result.
+fn even_null<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(deserializer).map(Some)
 }
 
 impl Call {
-    pub fn new(index: usize, proposal: Proposal, catalog: &Catalog) -> Self {
-        Self {
-            id: index as u64 + 1,
-            tool: Arc::clone(&catalog[proposal.tool].name),
-            args: proposal.bound.args,
-            after: Vec::new(),
-        }
+    /// Whether it has neither run nor failed.
+    pub fn is_open(&self) -> bool {
+        self.result.is_none() && self.error.is_none()
     }
 }
 
@@ -103,24 +117,26 @@ pub enum ErrorCode {
     InvalidJson,
     InvalidRequest,
     UnknownTool,
+    InvalidArguments,
     TooLarge,
     NotFound,
     MethodNotAllowed,
     ReloadFailed,
     Overloaded,
+    StoreUnavailable,
     Internal,
 }
 
 impl ErrorCode {
     pub fn http_status(self) -> u16 {
         match self {
-            Self::InvalidJson | Self::InvalidRequest | Self::UnknownTool => 400,
+            Self::InvalidJson | Self::InvalidRequest | Self::UnknownTool | Self::InvalidArguments => 400,
             Self::NotFound => 404,
             Self::MethodNotAllowed => 405,
             Self::TooLarge => 413,
             Self::ReloadFailed => 422,
             Self::Internal => 500,
-            Self::Overloaded => 503,
+            Self::Overloaded | Self::StoreUnavailable => 503,
         }
     }
 }
@@ -164,6 +180,16 @@ impl Reply {
     pub fn report(revision: Revision, report: Value) -> Self {
         let report = if let Value::Object(members) = report { Some(Box::new(members)) } else { None };
         Self { status: Status::Ok, revision: Some(revision), report, ..Self::default() }
+    }
+
+    pub(crate) fn add_explanation(&mut self, explained: Option<Box<Explained>>) {
+        let Some((candidates, explanation)) = explained.map(|explained| *explained) else { return };
+        // A tie among templates or list values is not the classifier's to rank.
+        let is_own = |tied: &Vec<Candidate>| {
+            self.tier == Some(Tier::Regex) || tied.windows(2).all(|pair| pair[0].tool == pair[1].tool)
+        };
+        self.candidates = self.candidates.take().filter(is_own).or(Some(candidates));
+        self.explain = Some(Box::new(explanation));
     }
 
     /// Appends it as one JSON line.

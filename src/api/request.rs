@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{ErrorCode, Fault, Reply};
 use crate::grammar::Lists;
@@ -14,6 +14,7 @@ use crate::tiers::Tier;
 
 pub const LARGEST_REQUEST: usize = 4 << 20;
 const LONGEST_TEXT: usize = 16 << 10;
+const LONGEST_NAME: usize = 256;
 const MOST_LIST_VALUES: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +23,14 @@ pub enum Op {
     /// Decides, and runs nothing.
     #[default]
     Route,
+    /// Decides, then runs the calls that have `run`.
+    Run,
+    /// Validates and runs one call.
+    Call,
+    /// Takes the results of calls that the host ran.
+    Result,
+    /// As `run`, with the LLM reading results until it has a reply.
+    Chat,
     /// Lists the registry's tools.
     Tools,
     /// Gives the counters.
@@ -48,6 +57,35 @@ pub struct Request {
     pub now: Option<String>,
     /// An IANA name.
     pub timezone: Option<String>,
+    /// State is kept only for a named conversation.
+    pub conversation: Option<String>,
+    pub user: Option<String>,
+    pub role: Option<Roles>,
+    /// A repeated key gets the first reply.
+    pub idempotency_key: Option<String>,
+    /// For `call`: the tool, its arguments, and whether the user has said yes to them.
+    pub tool: Option<String>,
+    pub args: Option<Map<String, Value>>,
+    pub confirmed: bool,
+    /// For `result`.
+    pub results: Vec<HostResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a role or a list of roles")]
+pub enum Roles {
+    One(String),
+    Several(Vec<String>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HostResult {
+    pub id: u64,
+    #[serde(default)]
+    pub result: Value,
+    /// A message, or `{code, message}`.
+    pub error: Option<Value>,
 }
 
 impl Request {
@@ -83,6 +121,33 @@ impl Request {
                 Err(Fault::new(ErrorCode::TooLarge, format!("`text` is longer than the limit of {LONGEST_TEXT} bytes")))
             }
             Some(text) => Ok(text),
+        }
+    }
+
+    pub fn roles(&self) -> &[String] {
+        match &self.role {
+            Some(Roles::One(role)) => std::slice::from_ref(role),
+            Some(Roles::Several(roles)) => roles,
+            None => &[],
+        }
+    }
+
+    /// Checks what a request that keeps state or runs something needs.
+    pub fn check_turn(&self) -> Result<(), Fault> {
+        let names =
+            [("conversation", &self.conversation), ("user", &self.user), ("idempotency_key", &self.idempotency_key)];
+        if let Some((field, _)) = names
+            .iter()
+            .find(|(_, name)| name.as_ref().is_some_and(|name| name.is_empty() || name.len() > LONGEST_NAME))
+        {
+            return Err(Fault::invalid(format!("`{field}` must have 1 to {LONGEST_NAME} bytes")));
+        }
+        match self.op {
+            Op::Result if self.conversation.is_none() || self.results.is_empty() => {
+                Err(Fault::invalid("this op needs `conversation` and `results`"))
+            }
+            Op::Result | Op::Call => Ok(()),
+            _ => self.text().map(drop),
         }
     }
 
@@ -123,7 +188,7 @@ impl Request {
 fn field_error(error: &serde_json::Error, text: &str) -> String {
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-    let members = serde_json::from_str::<serde_json::Map<String, Value>>(text).unwrap_or_default();
+    let members = serde_json::from_str::<Map<String, Value>>(text).unwrap_or_default();
     let fails_alone =
         |(key, value): &(&String, &Value)| serde_json::from_value::<Request>(serde_json::json!({*key: value})).is_err();
     match members.iter().find(fails_alone) {

@@ -8,7 +8,6 @@ use crate::args::{Context, Kind, Signature, convert};
 use crate::grammar::{Expr, Lists, Piece, Rules, Slot, sample};
 use crate::registry::spec::{TemplateSpec, Text, ToolSpec};
 use crate::registry::{Place, Problem, Problems};
-use crate::text::Sentence;
 use crate::text::language::Language;
 
 /// Sentences drawn from a tool's templates, in all and from any one.
@@ -120,7 +119,7 @@ impl Template {
     fn draw(&self, signature: &Signature, rules: &Rules, lists: &Lists, rng: &mut Rng) -> Option<Example> {
         let pieces = sample(&self.expr, rules, rng);
         let literal: String = pieces.iter().filter_map(Piece::text).collect();
-        let language = Language::of(&Sentence::new(&literal));
+        let language = Language::of(&literal);
         let mut example = Example::default();
         for piece in pieces {
             match piece {
@@ -139,7 +138,7 @@ impl Template {
 fn specimen(slot: &Slot, ty: &crate::args::Type, language: &Language, lists: &Lists, rng: &mut Rng) -> String {
     let list = slot.list.as_ref().and_then(|name| lists.id(name).ok()).or(ty.list);
     let listed = list.and_then(|list| {
-        let fitting = |spoken: &&String| Language::of(&Sentence::new(spoken)).code == language.code;
+        let fitting = |spoken: &&String| Language::of(spoken).code == language.code;
         let own: Vec<_> = lists.samples(list).iter().filter(fitting).collect();
         rng.choice(own).or_else(|| rng.choice(lists.samples(list)))
     });

@@ -16,8 +16,9 @@ pub use lessons::{Lessons, Template};
 
 use crate::args::{Context, Signature};
 use crate::grammar::{KnownLists, Lists, ListsBuilder, Rules};
-use crate::registry::spec::{RegistrySpec, ToolSpec};
+use crate::registry::spec::{RegistrySpec, Text, ToolSpec};
 use crate::registry::{At, Place, Problem, Problems, did_you_mean};
+use crate::text::{Folded, is_unspaced};
 use crate::values::Present;
 
 /// Tool indices must fit the classifier's 16 bits, with one to spare for `out_of_scope`.
@@ -135,8 +136,13 @@ fn name_tools(specs: &[At<ToolSpec>], problems: &mut Problems) -> HashMap<String
     ids
 }
 
-/// Compiles a regular expression from the registry.
-pub fn regex(pattern: &str, place: Place, ignore_case: bool) -> Result<regex::Regex, Problem> {
+/// Compiles one that is matched against sentences: without case, and with its Chinese simplified.
+pub fn sentence_regex(text: &Text) -> Result<regex::Regex, Problem> {
+    let simplify = |c: char| if is_unspaced(c) { Folded::new(c.encode_utf8(&mut [0; 4])).text } else { c.into() };
+    regex(&text.chars().map(simplify).collect::<String>(), text.place, true)
+}
+
+fn regex(pattern: &str, place: Place, ignore_case: bool) -> Result<regex::Regex, Problem> {
     regex::RegexBuilder::new(pattern).case_insensitive(ignore_case).build().map_err(|error| {
         let error = error.to_string();
         let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");

@@ -22,6 +22,7 @@ pub fn signature(spec: &ToolSpec, lists: &mut ListsBuilder, problems: &mut Probl
         ty: compile_type(spec, name.place, lists, problems),
         required: spec.required,
         default: spec.default.as_ref().map(|default| default.0.clone()),
+        secret: spec.secret,
         ask: spec.ask.clone().unwrap_or_default(),
     });
     Signature { params: params.collect(), schema: None }

@@ -69,6 +69,7 @@ impl<'a> Compiler<'a, '_> {
                 params.push(Param {
                     name: name.into(),
                     description: member("description").and_then(Value::as_str).unwrap_or_default().into(),
+                    secret: ["secret", "writeOnly"].into_iter().any(|key| member(key) == Some(&Value::Bool(true))),
                     required: required.contains(&name),
                     default: member("default").cloned(),
                     ty: self.compile(schema, depth + 1),

@@ -44,7 +44,7 @@ impl Eval {
         };
         let (baseline, fixtures) =
             (self.baseline.as_ref().map(read_baseline).transpose()?, eval::load(&self.fixtures)?);
-        let service = self.registry.open()?;
+        let service = self.registry.open_with(self.registry.place().forgetful())?;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?;
         let bar = ProgressBar::with_draw_target(Some(fixtures.len() as u64), ProgressDrawTarget::stderr_with_hz(5))
             .with_style(style);

@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod chat;
 mod check;
 mod client;
 mod eval;
@@ -8,6 +9,7 @@ mod route;
 mod serve;
 mod show;
 mod stats;
+mod suggest;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -39,8 +41,12 @@ enum Command {
     Eval(eval::Eval),
     /// Report every problem in the registry
     Check(check::Check),
+    /// Talk to the tools in a terminal, running those that have `run`
+    Chat(chat::Chat),
     /// Show a running daemon's counters
     Stats(stats::Stats),
+    /// Print or add examples from the LLM tier's decisions
+    Suggest(suggest::Suggest),
 }
 
 #[derive(Args)]
@@ -48,7 +54,7 @@ struct RegistryArgs {
     /// The registry
     #[arg(short, long, value_name = "FILE", env = "INTENTD_REGISTRY", default_value = "registry.yaml")]
     registry: PathBuf,
-    /// A folder for the state [default: one for each registry under ~/.local/state/intentd]
+    /// A folder, a SQLite file or a redis:// URL [default: a folder for each registry under ~/.local/state/intentd]
     #[arg(long, value_name = "PLACE", env = "INTENTD_STATE", hide_env_values = true)]
     state: Option<String>,
 }
@@ -59,7 +65,11 @@ impl RegistryArgs {
     }
 
     fn open(&self) -> Result<Arc<Service>> {
-        let (service, warnings) = Service::open(&self.registry, self.place())?;
+        self.open_with(self.place())
+    }
+
+    fn open_with(&self, state: StatePlace) -> Result<Arc<Service>> {
+        let (service, warnings) = Service::open(&self.registry, state)?;
         if warnings.warnings > 0 {
             tracing::warn!(
                 "the registry has {} warnings, which `intentd check` shows; the first is {}",
@@ -88,6 +98,8 @@ impl Cli {
                 Command::Route(command) => command.run().await,
                 Command::Eval(command) => command.run().await,
                 Command::Check(command) => command.run(),
+                Command::Suggest(command) => command.run().await,
+                Command::Chat(command) => command.run().await,
                 Command::Stats(command) => command.run().await,
             }
         });

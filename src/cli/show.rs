@@ -14,10 +14,10 @@ pub fn reply(reply: &Reply) -> String {
     let mut lines = vec![
         wire_name(reply.status) + &if source.is_empty() { String::new() } else { format!(" ({})", source.join(" ")) },
     ];
-    lines.extend(reply.calls.iter().map(call));
-    lines.extend(reply.proposed.iter().map(|call| format!("not sure of: {call}")));
+    lines.extend(reply.completed.iter().chain(&reply.calls).map(call));
+    lines.extend(reply.proposed.iter().map(|call| format!("not called: {call}")));
     lines.extend(
-        [&reply.question, &reply.detail]
+        [&reply.reply, &reply.question, &reply.detail]
             .into_iter()
             .flatten()
             .cloned()
@@ -32,7 +32,16 @@ pub fn reply(reply: &Reply) -> String {
 
 fn call(call: &Call) -> String {
     let after: Vec<_> = call.after.iter().map(u64::to_string).collect();
-    if after.is_empty() { call.to_string() } else { format!("{call}  (after {})", after.join(", ")) }
+    let outcome = call
+        .error
+        .as_ref()
+        .map(|failure| format!("{}: {}", wire_name(failure.code), failure.message))
+        .or(call.result.as_ref().map(ToString::to_string));
+    let notes = [
+        (!after.is_empty()).then(|| format!("(after {})", after.join(", "))),
+        outcome.map(|outcome| format!("→ {outcome}")),
+    ];
+    [call.to_string()].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join("  ")
 }
 
 fn explain(explanation: &Explanation, candidates: &[Candidate]) -> String {

@@ -61,7 +61,12 @@ pub async fn serve(service: Arc<Service>, socket: Socket, stop: impl Future<Outp
     tracing::info!(connections = tasks.len(), "stopping");
     stopping.cancel();
     tasks.close();
-    if tokio::time::timeout(DRAIN_DEADLINE, tasks.wait()).await.is_err() {
+    service.turns.close();
+    let drained = async {
+        tasks.wait().await;
+        service.turns.wait().await;
+    };
+    if tokio::time::timeout(DRAIN_DEADLINE, drained).await.is_err() {
         tracing::warn!(connections = tasks.len(), "gave up waiting for requests in flight");
     }
 }

@@ -25,6 +25,8 @@ pub struct Fixture {
     /// The costliest tier that may answer.
     pub tier: Option<Tier>,
     pub status: Option<Status>,
+    /// What its call is taken to have returned, for later turns to pick from.
+    pub result: Option<Value>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -40,7 +42,12 @@ pub fn load(paths: &[PathBuf]) -> Result<Vec<Fixture>> {
         let source = Source::read(&path).map_err(|message| anyhow!(message))?;
         for (line, fields) in records(&source).with_context(|| path.display().to_string())? {
             let place = format!("{}:{line}", path.display());
-            fixtures.push(Fixture::new(place.clone(), fields).context(place)?);
+            fixtures.extend(
+                turns(&place, fields)
+                    .into_iter()
+                    .map(|(place, fields)| Fixture::new(place.clone(), fields).context(place))
+                    .collect::<Result<Vec<_>>>()?,
+            );
         }
     }
     ensure!(!fixtures.is_empty(), "found no fixtures; they are files that end in .{}", EXTENSIONS.join(", ."));
@@ -97,7 +104,7 @@ fn from_cells(cells: Vec<(String, String)>) -> Result<Value> {
     let mut fields = Map::new();
     for (heading, cell) in cells.into_iter().filter(|(heading, _)| !heading.is_empty()) {
         let value = match &*heading {
-            "args" | "calls" | "tools" | "lists" => {
+            "args" | "calls" | "tools" | "lists" | "turns" | "result" => {
                 serde_json::from_str(&cell).with_context(|| format!("`{heading}` is not JSON"))?
             }
             "tier" | "max_tier" | "status" => cell.to_lowercase().into(),
@@ -112,6 +119,21 @@ fn from_cells(cells: Vec<(String, String)>) -> Result<Value> {
     Ok(fields.into())
 }
 
+/// A fixture with `turns` is one for each, in a conversation of their own. Its other fields apply to all.
+fn turns(place: &str, mut fields: Value) -> Vec<(String, Value)> {
+    let Some(Value::Array(turns)) = fields.as_object_mut().and_then(|fields| fields.remove("turns")) else {
+        return vec![(place.into(), fields)];
+    };
+    fields["conversation"] = place.into();
+    let turn = |(mut turn, number): (Value, usize)| {
+        if let Some((own, shared)) = turn.as_object_mut().zip(fields.as_object()) {
+            shared.iter().for_each(|(key, value)| _ = own.entry(key).or_insert(value.clone()));
+        }
+        (format!("{place} turn {number}"), turn)
+    };
+    turns.into_iter().zip(1..).map(turn).collect()
+}
+
 impl Fixture {
     fn new(place: String, fields: Value) -> Result<Self> {
         fn take<T: DeserializeOwned>(fields: &mut Map<String, Value>, key: &str) -> Result<Option<T>> {
@@ -124,7 +146,8 @@ impl Fixture {
         let says_no_tool = fields.get("tool").is_some_and(Value::is_null).then(Vec::new);
         let (tool, args) = (take(&mut fields, "tool")?, take(&mut fields, "args")?);
         let calls = take(&mut fields, "calls")?.or(tool.map(|tool| vec![Expected { tool, args }])).or(says_no_tool);
-        let (tier, status) = (take(&mut fields, "tier")?, take(&mut fields, "status")?);
+        let (result, tier, status) =
+            (fields.remove("result"), take(&mut fields, "tier")?, take(&mut fields, "status")?);
         let request: Request = serde_json::from_value(fields.into())?;
         ensure!(request.text.is_some(), "the fixture has no `text`");
         ensure!(request.op == crate::api::Op::Route, "a fixture only routes, so it takes no `op`");
@@ -132,6 +155,6 @@ impl Fixture {
             calls.is_some() || status.is_some(),
             "the fixture expects nothing; add `tool`, or `tool: null` for no call"
         );
-        Ok(Self { place, request, calls, tier, status })
+        Ok(Self { place, request, calls, tier, status, result })
     }
 }

@@ -27,6 +27,8 @@ pub struct Judged {
     pub got: String,
     /// The calls are the expected ones.
     pub right: bool,
+    /// It names a `status`, and got that.
+    pub as_expected: bool,
     pub failure: Option<String>,
     /// The first candidate and its score.
     pub best: Option<(String, f32)>,
@@ -88,6 +90,7 @@ impl Judged {
             reason: reply.reason,
             tools: calls.iter().filter(|_| is_complete).map(|call| call.tool.to_string()).collect(),
             right: is_complete && (right || fixture.status == Some(reply.status) && !wants_calls),
+            as_expected: fixture.status.is_some() && failure.is_none(),
             best: best.map(|best| (best.tool.to_string(), best.score)),
             tier,
             got,
@@ -100,9 +103,9 @@ impl Judged {
         self.expected.as_ref().is_some_and(Vec::is_empty)
     }
 
-    /// The tool that the fixture names, if it names one alone.
+    /// The tool that the fixture names, if it names one alone and has candidates.
     pub fn only_expected(&self) -> Option<&str> {
-        if let Some([tool]) = self.expected.as_deref() { Some(tool) } else { None }
+        if let (Some([tool]), Some(_)) = (self.expected.as_deref(), &self.best) { Some(tool) } else { None }
     }
 
     pub fn best_is_right(&self) -> bool {

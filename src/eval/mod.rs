@@ -18,7 +18,7 @@ pub use html::page;
 pub use report::Report;
 pub use text::{microseconds, percent, render, table};
 
-use crate::api::Request;
+use crate::api::{HostResult, Op, Request};
 use crate::service::Service;
 use crate::tiers::Tier;
 use judge::Judged;
@@ -38,15 +38,23 @@ pub async fn run(service: &Arc<Service>, fixtures: &[Fixture], use_llm: bool, pr
         let started = Instant::now();
         let reply = service.ask(request).await;
         let took = started.elapsed();
-        let best = service
-            .ask(Request { explain: true, ..without_llm(&fixture.request) })
-            .await
-            .candidates
-            .into_iter()
-            .flatten()
-            .next();
+        if let Some((call, result)) = reply.calls.last().zip(fixture.result.clone()) {
+            let results = vec![HostResult { id: call.id, result, error: None }];
+            service.ask(Request { op: Op::Result, results, ..fixture.request.clone() }).await;
+        }
+        // A turn that leans on others has no candidates of its own.
+        let alone = Request { explain: true, ..without_llm(&fixture.request) };
+        let best = if alone.conversation.is_none() {
+            service.ask(alone).await.candidates.into_iter().flatten().next()
+        } else {
+            None
+        };
         progress();
         Judged::new(fixture, &reply, took, best, &router.catalog, use_llm)
     };
-    Report::new(stream::iter(fixtures).map(|fixture| judge(fixture)).buffered(SIDE_BY_SIDE).collect().await, &router)
+    let in_turn =
+        async |fixtures: &[Fixture]| stream::iter(fixtures).then(|fixture| judge(fixture)).collect::<Vec<_>>().await;
+    let conversations =
+        fixtures.chunk_by(|a, b| a.request.conversation.is_some() && a.request.conversation == b.request.conversation);
+    Report::new(stream::iter(conversations).map(|turns| in_turn(turns)).buffered(SIDE_BY_SIDE).concat().await, &router)
 }

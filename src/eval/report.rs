@@ -104,9 +104,7 @@ impl Report {
             tiers: PerTier::from_fn(|tier| group(&|judged| judged.tier == Some(tier))),
             others: [("incomplete".into(), incomplete), ("unanswered".into(), unanswered)].into(),
             answered: share(
-                count(|judged| {
-                    !judged.is_out_of_scope() && (judged.right || judged.failure.is_none() && judged.expected.is_none())
-                }),
+                count(|judged| !judged.is_out_of_scope() && (judged.right || judged.as_expected)),
                 count(|judged| !judged.is_out_of_scope()),
             ),
             out_of_scope: count(Judged::is_out_of_scope),

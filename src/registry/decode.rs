@@ -25,10 +25,17 @@ pub fn decode<T: DeserializeOwned + Default>(node: &Node, problems: &mut Problem
 }
 
 /// A value and where it was written.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct At<T> {
     pub value: T,
     pub place: Place,
+}
+
+/// The value alone, so that a tool's fingerprint does not change when lines above it do.
+impl<T: fmt::Debug> fmt::Debug for At<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.value.fmt(formatter)
+    }
 }
 
 impl<T> Deref for At<T> {

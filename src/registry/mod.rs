@@ -1,7 +1,9 @@
 //! The registry as written: its files, their shape, and the problems found in them.
 
 mod decode;
+pub mod edit;
 mod node;
+mod policy_spec;
 mod problem;
 mod sources;
 pub mod spec;

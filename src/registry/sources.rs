@@ -44,8 +44,13 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// What paths in the registry are relative to.
+    pub fn folder(&self) -> &Path {
+        self.root.parent().unwrap_or(Path::new(""))
+    }
+
     fn glob(&self, pattern: &Path) -> Result<Vec<PathBuf>, String> {
-        let folder = glob::Pattern::escape(&self.root.parent().unwrap_or(Path::new("")).to_string_lossy());
+        let folder = glob::Pattern::escape(&self.folder().to_string_lossy());
         let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
         let paths = glob::glob_with(&Path::new(&folder).join(pattern).to_string_lossy(), options)
             .map_err(|error| error.to_string())?;

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+pub use super::policy_spec::*;
 use super::{At, Entries, Literal, Problem, Problems};
 use crate::text::Sentence;
 use crate::values::{self, Reader};
@@ -22,6 +23,10 @@ pub struct RegistrySpec {
     pub fuzzy: FuzzySpec,
     /// The model of the third tier. Without it, that tier answers `no_match`.
     pub llm: Option<At<LlmSpec>>,
+    pub conversations: ConversationsSpec,
+    /// A file, or `stdout`. The default is a file in the state folder.
+    pub audit: Option<String>,
+    pub confirm_when: DangerSpec,
     /// Words that templates ignore.
     pub skip_words: Vec<Text>,
     /// Template fragments, used as `<name>`.
@@ -50,6 +55,8 @@ pub struct IncludedSpec {
 pub struct FuzzySpec {
     /// The least confidence at which the fuzzy tier answers, from 0 to 1.
     pub min_confidence: Option<At<f64>>,
+    /// A sentence encoder for a second look: a hub name or a folder.
+    pub encoder: Option<Text>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -71,6 +78,8 @@ pub struct LlmSpec {
     /// The most requests in flight. The default is 16.
     pub concurrency: Option<u32>,
     pub learn: Learn,
+    /// How often `chat` may ask the model in one turn. The default is 5.
+    pub max_turns: Option<u32>,
 }
 
 /// What becomes of the model's decisions.
@@ -142,6 +151,19 @@ pub struct ToolSpec {
     pub examples: Vec<Text>,
     /// Sentences that resemble this tool's and are not.
     pub not_for: Vec<String>,
+    /// Recorded with each call.
+    pub version: Option<String>,
+    /// The roles that may call it. Without this, anyone may.
+    pub allow: Option<Vec<String>>,
+    pub denied_text: Option<Wording>,
+    /// Show the exact call and wait for a yes.
+    pub confirm: Option<bool>,
+    /// Do so when an argument matches one of its param's regular expressions.
+    pub confirm_when: Entries<Vec<Text>>,
+    pub confirm_text: Option<Wording>,
+    pub rate_limit: Option<At<RateLimitSpec>>,
+    /// How intentd runs it. Without this, the host does.
+    pub run: Option<At<RunSpec>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -172,6 +194,8 @@ pub struct ParamSpec {
     pub items: Option<Box<ParamSpec>>,
     /// The question that asks for it.
     pub ask: Option<Wording>,
+    /// Masked in the audit log and in history, and never learned.
+    pub secret: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]

@@ -7,26 +7,52 @@ use crate::catalog::ToolId;
 use crate::text::{Cues, Sentence};
 use crate::tiers::fuzzy::Candidate;
 use crate::tiers::llm::{Dialogue, Llm, Purpose, Turn, Vetter};
-use crate::tiers::{Pass, Reason, Tier, Verdict};
+use crate::tiers::{Pass, Proposal, Reason, Tier, Verdict};
 
 /// Tools that the fuzzy tier weighs against each other, shows in an explanation, and hands to the LLM.
 const CONTENDERS: usize = 3;
 const CANDIDATES: usize = 10;
 const SHORTLIST: usize = 20;
+/// With an encoder, keywords alone settle a sentence only at this chance.
+const BEYOND_DOUBT: f32 = 0.98;
 /// A registry no larger than this is offered whole, which keeps the prompt the same.
 const OFFERED_WHOLE: usize = 24;
 
 impl Inquiry<'_> {
     /// What the first two tiers make of `text`.
     pub fn decide(&self, text: &str) -> Decision {
-        let utterance = Utterance::new(text, self.context());
+        self.decide_with(text, &[])
+    }
+
+    /// The decision again, with the encoder's help if keywords left it unsure.
+    pub async fn look_again(&self, text: &str, first: Decision) -> Decision {
+        let Some(encoder) = self.router.fuzzy.encoder().filter(|_| first.wants_second_look) else { return first };
+        encoder.encode(text).await.map_or(first, |meaning| self.decide_with(text, &meaning))
+    }
+
+    fn decide_with(&self, text: &str, meaning: &[f32]) -> Decision {
+        let mut utterance = Utterance::new(text, self.context());
+        utterance.meaning = meaning;
         let mut notes = self.query.explain.then(Vec::new);
         let (outcome, is_open) = match self.cascade(&utterance, &mut notes) {
             Ok(outcome) => (outcome, false),
-            Err(pass) => (Outcome::unsettled(pass), self.router.llm.is_some() && self.may_use(Tier::Llm)),
+            Err(pass) => (Outcome::unsettled(pass), self.has_llm()),
         };
         let explanation = notes.map(|notes| Box::new(self.explain(&utterance, &outcome, notes)));
-        Decision { outcome, is_open, llm_failed: false, explanation }
+        let is_settled = || match &outcome {
+            Outcome::Calls(Tier::Regex, _) | Outcome::Ambiguous(Tier::Regex, _) => true,
+            Outcome::Calls(_, steps) if steps.len() > 1 => true,
+            Outcome::NoMatch(pass) if matches!(pass.reason, Reason::Empty | Reason::OutOfScope) => true,
+            _ => self
+                .router
+                .fuzzy
+                .consider(&utterance, self.scope(), 1)
+                .best()
+                .is_some_and(|(_, chance)| chance >= BEYOND_DOUBT.max(self.router.min_confidence())),
+        };
+        let wants_second_look =
+            self.router.fuzzy.encoder().is_some() && meaning.is_empty() && self.may_use(Tier::Fuzzy) && !is_settled();
+        Decision { outcome, wants_second_look, is_open, llm_failed: false, explanation }
     }
 
     fn cascade(&self, utterance: &Utterance, notes: &mut Option<Vec<TierNote>>) -> Result<Outcome, Pass> {
@@ -109,18 +135,7 @@ impl Inquiry<'_> {
         }
         decision.llm_failed = answer.as_ref().is_err_and(|pass| pass.reason.is_llm_failure());
         decision.outcome = match (answer, decision.outcome) {
-            (Ok(proposals), _) => {
-                let ordered = Sentence::new(text).cues.intersects(Cues::CONNECTIVE - Cues::AND | Cues::FIRST);
-                let after = |index: usize| index.checked_sub(1).filter(|_| ordered).into_iter().collect();
-                Outcome::Calls(
-                    Tier::Llm,
-                    proposals
-                        .into_iter()
-                        .enumerate()
-                        .map(|(index, proposal)| Step { proposal, after: after(index) })
-                        .collect(),
-                )
-            }
+            (Ok(proposals), _) => Outcome::Calls(Tier::Llm, self.in_sequence(text, proposals)),
             (Err(pass), Outcome::NoMatch(earlier)) if pass.reason.is_llm_failure() => {
                 Outcome::NoMatch(Pass { proposed: earlier.proposed, ..pass })
             }
@@ -128,6 +143,17 @@ impl Inquiry<'_> {
             (Err(_), question) => question,
         };
         decision
+    }
+
+    /// The model's calls, one after another if `text` gives an order.
+    pub fn in_sequence(&self, text: &str, proposals: Vec<Proposal>) -> Vec<Step> {
+        let ordered = Sentence::new(text).cues.intersects((Cues::CONNECTIVE - Cues::AND) | Cues::FIRST);
+        let after = |index: usize| index.checked_sub(1).filter(|_| ordered).into_iter().collect();
+        proposals.into_iter().enumerate().map(|(index, proposal)| Step { proposal, after: after(index) }).collect()
+    }
+
+    pub fn likeliest(&self, utterance: &Utterance) -> Option<ToolId> {
+        self.router.fuzzy.consider(utterance, self.scope(), 1).best().map(|(tool, _)| tool)
     }
 
     /// A dialogue that ends with `text`, offering the tools likeliest to serve it.
@@ -156,7 +182,7 @@ impl Inquiry<'_> {
                 tools.extend((!tools.contains(tool) && tools.len() < SHORTLIST).then_some(*tool));
             }
         }
-        history.push(Turn::User(text.into()));
+        history.extend((!text.is_empty()).then(|| Turn::User(text.into())));
         Some(Dialogue { turns: history, ..Dialogue::new(purpose, tools, catalog, settings, self.context()) })
     }
 

@@ -8,12 +8,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Router;
 use crate::args::Context;
-use crate::catalog::{Catalog, Example, Lessons};
+use crate::catalog::{Catalog, Example, Tool, ToolId};
+use crate::execute::Policies;
 use crate::guards::Profile;
 use crate::registry::spec::{Learn, RegistrySpec};
 use crate::registry::{At, Place, Registry, Report};
 use crate::text::{Sentence, hash_pair, hash_text};
-use crate::tiers::fuzzy::FuzzyTier;
+use crate::tiers::fuzzy::{FuzzyTier, encoder};
 use crate::tiers::llm;
 use crate::tiers::regex::RegexTier;
 use crate::values::Present;
@@ -61,11 +62,15 @@ impl Router {
 
     fn compile_with(registry: Registry, learned: &[Learned], advise: bool) -> Result<(Self, Report), Report> {
         let mut revision = registry.fingerprint();
-        let Registry { spec, files, mut problems, .. } = registry;
+        let Registry { spec, files, mut problems, sources } = registry;
         let (catalog, mut lessons) = Catalog::compile(&spec, &mut problems);
         let llm = spec.llm.as_ref().and_then(|llm| llm::Settings::compile(llm, &catalog, &mut problems));
+        let policies = Policies::compile(&spec, &catalog, sources.folder(), &mut problems);
         if llm.as_ref().is_some_and(|llm| llm.learn == Learn::Auto) {
-            admit(learned, &spec, &catalog, &mut lessons);
+            novel(learned, &spec, &catalog)
+                .into_iter()
+                .filter(|(tool, _)| !policies[*tool].may_need_confirmation())
+                .for_each(|(tool, example)| lessons[tool.0].learned.push(example));
             revision = learned
                 .iter()
                 .flat_map(|learned| [&learned.tool, &learned.example])
@@ -74,6 +79,8 @@ impl Router {
         }
         let regex = RegexTier::compile(&catalog, &lessons, &mut problems);
         let min_confidence = FuzzyTier::min_confidence(&spec.fuzzy, &mut problems);
+        let wanted = spec.fuzzy.encoder.as_ref().filter(|_| problems.first_error().is_none());
+        let encoder = wanted.and_then(|name| problems.accept(encoder::open(name, sources.folder())));
         if problems.first_error().is_some() {
             return Err(problems.report(&files));
         }
@@ -82,28 +89,31 @@ impl Router {
         let context = Context { lists: catalog.known_lists(), present: &present };
         let profile = |(tool, lessons)| Profile::new(tool, lessons, context);
         let profiles = catalog.tools.par_iter().zip(&lessons).map(profile).collect();
-        let fuzzy = FuzzyTier::train(&catalog, &lessons, &spec.out_of_scope, min_confidence, context);
+        let fuzzy = FuzzyTier::train(&catalog, &lessons, &spec.out_of_scope, min_confidence, encoder, context)
+            .map_err(|error| Report::unreadable(format!("the encoder failed: {error:#}")))?;
         if advise {
             fuzzy.advise(&catalog, &lessons, context, &mut problems);
         }
         Ok((
-            Self { catalog, llm, revision: Revision((revision >> 32) as u32), profiles, regex, fuzzy },
+            Self { catalog, llm, policies, revision: Revision((revision >> 32) as u32), profiles, regex, fuzzy },
             problems.report(&files),
         ))
     }
 }
 
-/// Adds the learned examples that still fit the registry and contradict nothing its author wrote.
-fn admit(learned: &[Learned], spec: &RegistrySpec, catalog: &Catalog, lessons: &mut [Lessons]) {
-    let examples = lessons.iter().flat_map(|lessons| &lessons.examples).map(|example| &example.text);
-    let refusals = catalog.tools.iter().flat_map(|tool| &tool.not_for).chain(&spec.out_of_scope);
-    let mut settled: HashSet<_> = examples.chain(refusals).map(|text| Sentence::plain_form(text)).collect();
-    for learned in learned.iter().rev() {
-        let Some(tool) = catalog.find(&learned.tool) else { continue };
-        let example =
-            Example::parse(&At { value: learned.example.clone(), place: Place::default() }, &catalog[tool].signature);
-        lessons[tool.0]
-            .learned
-            .extend(example.ok().filter(|example| settled.insert(Sentence::plain_form(&example.text))));
-    }
+/// The learned examples that still fit the registry, and that repeat or contradict nothing its author wrote.
+pub fn novel(learned: &[Learned], spec: &RegistrySpec, catalog: &Catalog) -> Vec<(ToolId, Example)> {
+    let parse = |tool: &Tool, text: &String| {
+        Example::parse(&At { value: text.clone(), place: Place::default() }, &tool.signature).ok()
+    };
+    let specs = catalog.tools.iter().zip(spec.tools.iter().flatten());
+    let written = specs
+        .flat_map(|(tool, spec)| spec.examples.iter().filter_map(move |text| parse(tool, text)))
+        .map(|example| example.text);
+    let refusals = catalog.tools.iter().flat_map(|tool| &tool.not_for).chain(&spec.out_of_scope).cloned();
+    let mut settled: HashSet<_> = written.chain(refusals).map(|text| Sentence::plain_form(&text)).collect();
+    let fitting = learned.iter().filter_map(|learned| {
+        catalog.find(&learned.tool).and_then(|tool| Some((tool, parse(&catalog[tool], &learned.example)?)))
+    });
+    fitting.filter(|(_, example)| settled.insert(Sentence::plain_form(&example.text))).collect()
 }

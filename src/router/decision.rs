@@ -8,12 +8,16 @@ use crate::tiers::{Pass, Proposal, Reason, Tier, Verdict};
 #[derive(Debug)]
 pub struct Decision {
     pub outcome: Outcome,
+    /// The encoder could do better.
+    pub wants_second_look: bool,
     /// The LLM tier could still do better.
     pub is_open: bool,
     /// It was asked, and broke down.
     pub llm_failed: bool,
-    pub explanation: Option<Box<(Vec<Candidate>, Explanation)>>,
+    pub explanation: Option<Box<Explained>>,
 }
+
+pub type Explained = (Vec<Candidate>, Explanation);
 
 #[derive(Clone, Debug)]
 pub enum Outcome {

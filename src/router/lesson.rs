@@ -19,7 +19,8 @@ impl Inquiry<'_> {
         let Outcome::Calls(Tier::Llm, steps) = outcome else { return None };
         let [step] = &steps[..] else { return None };
         let (proposal, tool) = (&step.proposal, &self.router.catalog[step.proposal.tool]);
-        (learns && is_general && proposal.is_complete()).then_some(())?;
+        (learns && is_general && !self.router.policies[proposal.tool].has_secrets() && proposal.is_complete())
+            .then_some(())?;
 
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let utterance = Utterance::new(&text, self.context());

@@ -8,11 +8,12 @@ mod decision;
 mod lesson;
 mod query;
 
-pub use compile::{Learned, Revision};
-pub use decision::{Decision, Explanation, Outcome, Step, TierNote};
+pub use compile::{Learned, Revision, novel};
+pub use decision::{Decision, Explained, Explanation, Outcome, Step, TierNote};
 pub use query::{Inquiry, Query};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, ToolId};
+use crate::execute::Policies;
 use crate::guards::Profile;
 use crate::tiers::fuzzy::FuzzyTier;
 use crate::tiers::llm;
@@ -23,6 +24,7 @@ use crate::tiers::regex::RegexTier;
 pub struct Router {
     pub catalog: Catalog,
     pub llm: Option<llm::Settings>,
+    pub policies: Policies,
     pub revision: Revision,
     profiles: Vec<Profile>,
     regex: RegexTier,
@@ -30,6 +32,11 @@ pub struct Router {
 }
 
 impl Router {
+    /// Whether the tool's own sentences or descriptions have `word`.
+    pub fn knows(&self, tool: ToolId, word: &str) -> bool {
+        self.profiles[tool.0].knows(word)
+    }
+
     /// The least confidence at which the fuzzy tier answers.
     pub fn min_confidence(&self) -> f32 {
         self.fuzzy.min_confidence

@@ -53,6 +53,10 @@ impl Inquiry<'_> {
         Scope { catalog: &self.router.catalog, profiles: &self.router.profiles, only: self.query.only.as_deref() }
     }
 
+    pub fn has_llm(&self) -> bool {
+        self.router.llm.is_some() && self.may_use(Tier::Llm)
+    }
+
     pub fn may_use(&self, tier: Tier) -> bool {
         self.query.max_tier.is_none_or(|max| tier <= max)
     }

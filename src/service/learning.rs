@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::StatePlace;
-use super::place::open_private;
+use crate::private::open_private;
 use crate::router::Learned;
 
 /// Past this size the older half is forgotten.
 const LARGEST_FILE: u64 = 4 << 20;
 
-#[derive(Debug)]
 pub struct Notebook {
     place: StatePlace,
 }

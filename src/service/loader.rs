@@ -8,7 +8,6 @@ use crate::registry::spec::Learn;
 use crate::registry::{Registry, Report, Sources};
 use crate::router::Router;
 
-#[derive(Debug)]
 pub struct Loader {
     pub notebook: Notebook,
     latest: Mutex<Inputs>,

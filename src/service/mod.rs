@@ -6,6 +6,8 @@ mod metrics;
 mod place;
 mod replies;
 mod stats;
+mod suggestions;
+mod turn;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -18,6 +20,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use serde_json::json;
 use tokio::sync::{mpsc, oneshot};
+use tokio_util::task::TaskTracker;
 
 pub use learning::Notebook;
 pub use loader::Loader;
@@ -26,10 +29,14 @@ pub use stats::{PerTier, Summary};
 
 use crate::api::{ErrorCode, Fault, Op, Reply, Request};
 use crate::args::json_schema;
+use crate::conversation::Gatekeeper;
+use crate::conversation::store::Store;
 use crate::registry::Report;
 use crate::router::{Decision, Inquiry, Router};
-use crate::tiers::llm::Llm;
+use crate::tiers::llm::{Llm, Turn};
 use stats::Stats;
+
+const MOST_TURNS: usize = 16_384;
 
 /// Asks for a reload, and hears how it went.
 pub type ReloadOrder = oneshot::Sender<Result<(), String>>;
@@ -40,6 +47,11 @@ pub struct Service {
     pub(crate) loader: Loader,
     pub(crate) llm: Llm,
     pub(crate) stats: Stats,
+    place: StatePlace,
+    store: Arc<Store>,
+    queue: turn::Queue,
+    /// Turns in progress, which outlive their clients.
+    pub(crate) turns: TaskTracker,
     /// Set while a daemon watches the files, so that one task does all reloading.
     pub(crate) reloader: OnceLock<mpsc::UnboundedSender<ReloadOrder>>,
 }
@@ -57,13 +69,17 @@ pub enum Handled {
 impl Service {
     /// Compiles the registry. The report holds its warnings, or else all its problems.
     pub fn open(registry: &Path, state: StatePlace) -> Result<(Arc<Self>, Report), Report> {
-        let loader = Loader::new(registry, state);
+        let loader = Loader::new(registry, state.clone());
         let (router, warnings) = loader.load()?;
         let service = Self {
             router: ArcSwap::from_pointee(router),
             loader,
             llm: Llm::default(),
             stats: Stats::default(),
+            store: Arc::new(state.store()),
+            place: state,
+            queue: turn::Queue::default(),
+            turns: TaskTracker::new(),
             reloader: OnceLock::new(),
         };
         Ok((Arc::new(service), warnings))
@@ -103,7 +119,19 @@ impl Service {
 
     fn dispatch(self: &Arc<Self>, request: Request) -> Result<Handled, Fault> {
         Ok(match request.op {
-            Op::Route => self.route(request)?,
+            Op::Route if request.conversation.is_none() => self.route(request)?,
+            Op::Route | Op::Run | Op::Call | Op::Result | Op::Chat => {
+                let router = self.router();
+                request.check_turn()?;
+                if self.turns.len() >= MOST_TURNS {
+                    return Err(Fault::new(
+                        ErrorCode::Overloaded,
+                        format!("the limit of {MOST_TURNS} turns in progress is reached"),
+                    ));
+                }
+                let query = request.query(&router)?;
+                self.take_turn(request, router, query)
+            }
             Op::Tools => Handled::Now(self.tools()),
             Op::Stats => Handled::Now(self.report()),
             Op::Reload => Handled::Later(Box::pin(Arc::clone(self).reload())),
@@ -113,31 +141,42 @@ impl Service {
     fn route(self: &Arc<Self>, request: Request) -> Result<Handled, Fault> {
         let (started, router) = (Instant::now(), self.router.load());
         let (text, query) = (request.text()?, request.query(&router)?);
-        let decision = router.inquire(&query).decide(text);
-        if !decision.is_open {
-            return Ok(Handled::Now(self.conclude(&router, text, decision, started)));
+        let inquiry = router.inquire(&query);
+        let decision = inquiry.decide(text);
+        if !decision.is_open && !decision.wants_second_look {
+            return Ok(Handled::Now(self.conclude(&inquiry, &request, decision, started)));
         }
-        let (service, router, text) = (Arc::clone(self), Arc::clone(&router), text.to_owned());
+        let (service, router) = (Arc::clone(self), Arc::clone(&router));
         Ok(Handled::Later(Box::pin(async move {
-            let decision = service.consult(&router.inquire(&query), &text, decision).await;
-            service.conclude(&router, &text, decision, started)
+            let (inquiry, text) = (router.inquire(&query), request.text.as_deref().unwrap_or_default());
+            let decision = service.look_again(&inquiry, text, decision).await;
+            let decision = service.consult(&inquiry, text, Vec::new(), decision).await;
+            service.conclude(&inquiry, &request, decision, started)
         })))
     }
 
-    async fn consult(&self, inquiry: &Inquiry<'_>, text: &str, decision: Decision) -> Decision {
-        let decision = inquiry.consult(&self.llm, text, Vec::new(), decision).await;
+    async fn look_again(&self, inquiry: &Inquiry<'_>, text: &str, decision: Decision) -> Decision {
+        self.stats.count_second_look(decision.wants_second_look);
+        inquiry.look_again(text, decision).await
+    }
+
+    async fn consult(&self, inquiry: &Inquiry<'_>, text: &str, history: Vec<Turn>, decision: Decision) -> Decision {
+        // What leans on earlier turns is no example of anything.
+        let stands_alone = history.is_empty();
+        let decision = inquiry.consult(&self.llm, text, history, decision).await;
         if decision.llm_failed {
             self.stats.count_llm_failure();
         }
-        if let Some(learned) = inquiry.lesson(text, &decision.outcome) {
+        if let Some(learned) = inquiry.lesson(text, &decision.outcome).filter(|_| stands_alone) {
             self.loader.notebook.record(learned).await;
         }
         decision
     }
 
-    fn conclude(&self, router: &Router, text: &str, decision: Decision, started: Instant) -> Reply {
-        self.stats.count(&decision.outcome, router, started.elapsed());
-        let reply = replies::from_decision(router, text, decision);
+    fn conclude(&self, inquiry: &Inquiry, request: &Request, decision: Decision, started: Instant) -> Reply {
+        let keeper = Gatekeeper { router: inquiry.router, roles: request.roles(), context: inquiry.context() };
+        let reply = replies::from_decision(keeper, request.text.as_deref().unwrap_or_default(), decision);
+        self.stats.count(&reply, inquiry.router, started.elapsed());
         tracing::debug!(status = ?reply.status, tier = ?reply.tier, reason = ?reply.reason, "routed");
         reply
     }

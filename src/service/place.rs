@@ -1,31 +1,64 @@
 //! Where a registry's state lives. Nothing is made until something is stored.
 
-use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Debug)]
+use crate::conversation::store::Store;
+
+#[derive(Clone)]
 pub struct StatePlace {
     folder: Option<PathBuf>,
+    backend: Backend,
+}
+
+#[derive(Clone)]
+enum Backend {
+    /// A file name in the folder.
+    Sqlite(PathBuf),
+    Redis(String),
+    Memory,
 }
 
 impl StatePlace {
     /// `state` is the `--state` flag. Without it, each registry path has a folder of its own.
     pub fn new(registry: &Path, state: Option<&str>) -> Self {
-        Self { folder: state.map(PathBuf::from).or_else(|| default_folder(registry)) }
+        let is_database = |path: &Path| {
+            path.is_file()
+                || !path.is_dir()
+                    && path
+                        .extension()
+                        .is_some_and(|ending| ending == "db" || ending.as_encoded_bytes().starts_with(b"sqlite"))
+        };
+        let (folder, backend) = match state.map(|state| (state, Path::new(state))) {
+            Some((url, _)) if url.contains("://") => (default_folder(registry), Backend::Redis(url.into())),
+            Some((_, path)) if is_database(path) => {
+                (path.parent().map(PathBuf::from), Backend::Sqlite(path.file_name().unwrap_or_default().into()))
+            }
+            state => (
+                state.map(|(_, path)| path.into()).or_else(|| default_folder(registry)),
+                Backend::Sqlite("state.db".into()),
+            ),
+        };
+        Self { folder, backend }
     }
 
-    pub fn path(&self, name: &str) -> io::Result<PathBuf> {
+    /// The same, with conversations that last only as long as the process.
+    pub fn forgetful(self) -> Self {
+        Self { backend: Backend::Memory, ..self }
+    }
+
+    pub(super) fn store(&self) -> Store {
+        match &self.backend {
+            Backend::Sqlite(name) => Store::sqlite(self.path(name)),
+            Backend::Redis(url) => Store::redis(url),
+            Backend::Memory => Store::in_memory(),
+        }
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> io::Result<PathBuf> {
         let folder = self.folder.as_ref().ok_or_else(|| io::Error::other("there is no home folder; pass --state"))?;
         Ok(folder.join(name))
     }
-}
-
-/// Opens `path` to append to, making it and its folder private if they are new.
-pub fn open_private(path: &Path) -> io::Result<File> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path.parent().unwrap_or(Path::new("")))?;
-    OpenOptions::new().read(true).append(true).create(true).mode(0o600).open(path)
 }
 
 fn default_folder(registry: &Path) -> Option<PathBuf> {

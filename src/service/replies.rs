@@ -1,92 +1,117 @@
-//! Words a decision as a reply.
-
-use std::sync::Arc;
+//! Words plans and decisions as replies.
 
 use crate::api::{Call, Reply, Status};
+use crate::conversation::{Gate, Gatekeeper, Plan, Rules};
 use crate::router::{Decision, Outcome, Router, Step};
-use crate::text::Sentence;
-use crate::text::language::Language;
 use crate::tiers::fuzzy::Candidate;
-use crate::tiers::{Proposal, Tier};
+use crate::tiers::{Pass, Proposal, Tier};
 
-pub fn from_decision(router: &Router, text: &str, decision: Decision) -> Reply {
-    let language = || Language::of(&Sentence::new(text));
+/// The reply of a request that keeps no state.
+pub fn from_decision(keeper: Gatekeeper, text: &str, decision: Decision) -> Reply {
     let mut reply = match decision.outcome {
-        Outcome::Calls(tier, steps) => calls(router, tier, steps, language),
-        Outcome::Ambiguous(tier, options) => ambiguous(router, tier, options, language()),
-        Outcome::NoMatch(pass) => {
-            let proposed = pass
-                .proposed
-                .into_iter()
-                .enumerate()
-                .map(|(index, proposal)| Call::new(index, proposal, &router.catalog));
+        Outcome::Calls(tier, steps) => {
+            let plan = Plan::new(keeper.router, Some(tier), steps, text);
+            at_gate(keeper, keeper.gate(&plan), plan)
+        }
+        Outcome::Ambiguous(tier, options) => ambiguous(&readings(keeper.router, tier, options, text)),
+        Outcome::NoMatch(pass) => no_match(keeper.router, pass),
+    };
+    reply.revision = Some(keeper.router.revision);
+    reply.add_explanation(decision.explanation);
+    reply
+}
+
+pub fn readings(router: &Router, tier: Tier, options: Vec<Proposal>, text: &str) -> Vec<Plan> {
+    options
+        .into_iter()
+        .map(|proposal| Plan::new(router, Some(tier), vec![Step { proposal, after: Vec::new() }], text))
+        .collect()
+}
+
+pub fn no_match(router: &Router, pass: Pass) -> Reply {
+    let call = |(proposal, id): (Proposal, u64)| Call {
+        id,
+        tool: router.catalog[proposal.tool].name.clone(),
+        args: proposal.bound.args,
+        ..Call::default()
+    };
+    let proposed = pass.proposed.into_iter().zip(1..).map(call).collect();
+    Reply { status: Status::NoMatch, reason: Some(pass.reason), detail: pass.detail, proposed, ..Reply::default() }
+}
+
+pub fn of_plan(status: Status, plan: Plan) -> Reply {
+    Reply { status, tier: plan.tier, confidence: plan.confidence, calls: plan.calls, ..Reply::default() }
+}
+
+pub fn at_gate(keeper: Gatekeeper, gate: Gate, mut plan: Plan) -> Reply {
+    let (language, catalog) = (plan.tongue.language(), &keeper.router.catalog);
+    match gate {
+        Gate::Clear => of_plan(Status::Ready, plan),
+        Gate::Denied => {
+            let refusal = |call: &Call| {
+                let policy = keeper.policy(call).filter(|policy| !policy.allows(keeper.roles))?;
+                policy.denied_text(language, &call.args).or_else(|| Some(language.denied.replace("{}", &call.tool)))
+            };
             Reply {
-                status: Status::NoMatch,
-                reason: Some(pass.reason),
-                detail: pass.detail,
-                proposed: proposed.collect(),
-                ..Reply::default()
+                reply: plan.calls.iter().find_map(refusal),
+                proposed: std::mem::take(&mut plan.calls),
+                ..of_plan(Status::Denied, plan)
             }
         }
-    };
-    reply.revision = Some(router.revision);
-    if let Some(explanation) = decision.explanation {
-        // A tie among templates or list values is not the classifier's to rank.
-        let is_own = reply
-            .candidates
-            .as_ref()
-            .is_some_and(|tied| reply.tier == Some(Tier::Regex) || tied[0].tool == tied[tied.len() - 1].tool);
-        reply.candidates = reply.candidates.filter(|_| is_own).or(Some(explanation.0));
-        reply.explain = Some(Box::new(explanation.1));
+        Gate::Missing => {
+            let first = &plan.gaps[0];
+            let params =
+                catalog.find(&plan.calls[first.call].tool).map_or(&[][..], |tool| &catalog[tool].signature.params);
+            let question = params.iter().find(|param| param.name == first.param).map(|param| param.question(language));
+            let missing = plan.gaps.iter().filter(|gap| gap.call == first.call).map(|gap| gap.param.clone()).collect();
+            Reply { question, missing, ..of_plan(Status::NeedsArgs, plan) }
+        }
+        Gate::Confirm => {
+            let ask = |call: &Call| {
+                let policy = keeper.policy(call)?;
+                let exactly = || {
+                    language
+                        .ask_to_confirm
+                        .replace("{}", &Call { args: policy.masked(&call.args), ..call.clone() }.to_string())
+                };
+                Some(policy.confirm_text(language, &call.args).unwrap_or_else(exactly))
+            };
+            Reply {
+                question: Some(plan.calls.iter().filter_map(ask).collect::<Vec<_>>().join(" ")),
+                ..of_plan(Status::NeedsConfirmation, plan)
+            }
+        }
     }
-    reply
 }
 
-fn calls(router: &Router, tier: Tier, steps: Vec<Step>, language: impl Fn() -> &'static Language) -> Reply {
-    let confidence: f32 = steps.iter().map(|step| step.proposal.confidence).product();
-    // A model gives no estimate of its own.
-    let confidence = (tier != Tier::Llm).then(|| (confidence * 1000.0).round() / 1000.0);
-    let mut reply = Reply { status: Status::Ready, tier: Some(tier), confidence, ..Reply::default() };
-    if let Some(Step { proposal, .. }) = steps.iter().find(|step| !step.proposal.is_complete()) {
-        let params = &router.catalog[proposal.tool].signature.params;
-        reply.status = Status::NeedsArgs;
-        reply.missing = proposal.bound.missing.iter().map(|param| params[*param].name.clone()).collect();
-        reply.question = Some(params[proposal.bound.missing[0]].question(language()));
-    }
-    let call = |(index, step): (usize, Step)| Call {
-        after: step.after.iter().map(|earlier| *earlier as u64 + 1).collect(),
-        ..Call::new(index, step.proposal, &router.catalog)
-    };
-    reply.calls = steps.into_iter().enumerate().map(call).collect();
-    reply
-}
-
-fn ambiguous(router: &Router, tier: Tier, options: Vec<Proposal>, language: &Language) -> Reply {
-    let total: f32 = options.iter().map(|option| option.confidence).sum();
-    let label = |option: &Proposal| {
-        let differs = |(name, value): &(&String, &serde_json::Value)| {
-            options.iter().any(|other| other.bound.args.get(*name) != Some(value))
-        };
-        let values = option
-            .bound
+pub fn ambiguous(options: &[Plan]) -> Reply {
+    let calls = || options.iter().map(|option| &option.calls[0]);
+    let label = |call: &Call| {
+        let differs =
+            |(name, value): &(&String, &serde_json::Value)| calls().any(|other| other.args.get(*name) != Some(value));
+        let values = call
             .args
             .iter()
             .filter(differs)
             .map(|(_, value)| value.as_str().map_or_else(|| value.to_string(), String::from));
-        let is_one_tool = options.iter().all(|other| other.tool == option.tool);
-        if is_one_tool { values.collect::<Vec<_>>().join(" / ") } else { router.catalog[option.tool].name.to_string() }
+        if calls().all(|other| other.tool == call.tool) {
+            values.collect::<Vec<_>>().join(" / ")
+        } else {
+            call.tool.to_string()
+        }
     };
-    let question = language.ask_which.replace("{}", &options.iter().map(label).collect::<Vec<_>>().join(language.or));
-    let candidate = |option: Proposal| Candidate {
-        tool: Arc::clone(&router.catalog[option.tool].name),
-        score: option.confidence / total.max(1.0),
-        args: Some(option.bound.args),
+    let language = options.first().map(|option| option.tongue).unwrap_or_default().language();
+    let total = options.iter().filter_map(|option| option.confidence).sum::<f32>().max(1.0);
+    let candidate = |(option, call): (&Plan, &Call)| Candidate {
+        tool: call.tool.clone(),
+        score: option.confidence.unwrap_or(0.0) / total,
+        args: Some(call.args.clone()),
     };
     Reply {
         status: Status::Ambiguous,
-        tier: Some(tier),
-        question: Some(question),
-        candidates: Some(options.into_iter().map(candidate).collect()),
+        tier: options.first().and_then(|option| option.tier),
+        question: Some(language.ask_which.replace("{}", &calls().map(label).collect::<Vec<_>>().join(language.or))),
+        candidates: Some(options.iter().zip(calls()).map(candidate).collect()),
         ..Reply::default()
     }
 }

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::router::{Outcome, Router};
+use crate::api::{Reply, Status};
+use crate::router::Router;
 use crate::tiers::Tier;
 use crate::tiers::llm::Usage;
 
@@ -29,6 +30,7 @@ pub struct Stats {
     started: Instant,
     errors: AtomicU64,
     llm_failures: AtomicU64,
+    second_looks: AtomicU64,
     reloads: Mutex<Reloads>,
 }
 
@@ -52,6 +54,8 @@ pub struct Summary {
     pub unanswered: u64,
     /// Requests refused as malformed.
     pub errors: u64,
+    /// Sentences that reached the encoder.
+    pub encoded: u64,
     pub llm: LlmSummary,
     pub reloads: Reloads,
 }
@@ -105,23 +109,23 @@ impl Default for Stats {
             started: Instant::now(),
             errors: 0.into(),
             llm_failures: 0.into(),
+            second_looks: 0.into(),
             reloads: Mutex::default(),
         }
     }
 }
 
 impl Stats {
-    pub fn count(&self, outcome: &Outcome, router: &Router, took: Duration) {
+    pub fn count(&self, reply: &Reply, router: &Router, took: Duration) {
         static THREADS: AtomicUsize = AtomicUsize::new(0);
         thread_local!(static SHARD: usize = THREADS.fetch_add(1, Relaxed) % SHARDS);
-        let row = match outcome {
-            Outcome::Calls(tier, steps) if steps.iter().all(|step| step.proposal.is_complete()) => {
-                steps.iter().for_each(|step| _ = router.catalog[step.proposal.tool].calls.fetch_add(1, Relaxed));
-                *tier as usize
-            }
-            Outcome::Calls(..) | Outcome::Ambiguous(..) => INCOMPLETE,
-            Outcome::NoMatch(_) => UNANSWERED,
+        let row = match (reply.status, reply.tier) {
+            (Status::NeedsArgs | Status::Ambiguous, _) => INCOMPLETE,
+            (_, Some(tier)) => tier as usize,
+            (_, None) => UNANSWERED,
         };
+        let called = reply.calls.iter().filter(|_| row < INCOMPLETE).filter_map(|call| router.catalog.find(&call.tool));
+        called.for_each(|tool| _ = router.catalog[tool].calls.fetch_add(1, Relaxed));
         let (shard, nanoseconds) = (&self.shards[SHARD.with(|shard| *shard)], (took.as_nanos() as u64).max(4));
         let doublings = nanoseconds.ilog2() as usize;
         let bucket = 4 * doublings + (nanoseconds >> (doublings - 2) & 3) as usize;
@@ -131,6 +135,10 @@ impl Stats {
 
     pub fn count_error(&self) {
         self.errors.fetch_add(1, Relaxed);
+    }
+
+    pub fn count_second_look(&self, taken: bool) {
+        self.second_looks.fetch_add(taken.into(), Relaxed);
     }
 
     pub fn count_llm_failure(&self) {
@@ -185,6 +193,7 @@ impl Stats {
             incomplete: counts[INCOMPLETE],
             unanswered: counts[UNANSWERED],
             errors: self.errors.load(Relaxed),
+            encoded: self.second_looks.load(Relaxed),
             llm: LlmSummary {
                 requests: usage.requests.load(Relaxed),
                 failures: self.llm_failures.load(Relaxed),

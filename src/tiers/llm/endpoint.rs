@@ -1,6 +1,5 @@
 //! Reaches the model's server: one deadline, retries, a breaker, and bounds on everything.
 
-use std::error::Error;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -142,18 +141,9 @@ fn key(settings: &Settings) -> Option<String> {
 }
 
 async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion, Fault> {
-    let broken = |error: reqwest::Error| {
-        let error = error.without_url();
-        let cause = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source())
-            .last()
-            .map(ToString::to_string);
-        Fault {
-            pass: Pass::detailed(
-                Reason::LlmUnavailable,
-                format!("cannot reach the model: {}", cause.unwrap_or_default()),
-            ),
-            retry: Some(None),
-        }
+    let broken = |error| Fault {
+        pass: Pass::detailed(Reason::LlmUnavailable, format!("cannot reach the model: {}", net::cause(error))),
+        retry: Some(None),
     };
     let invalid = |cause: &str| Fault { pass: Pass::detailed(Reason::LlmInvalid, cause), retry: None };
     let response = request.send().await.map_err(broken)?;

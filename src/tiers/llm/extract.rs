@@ -1,10 +1,9 @@
-//! Finds calls in a model's text, and mends the JSON that models write.
+//! Finds calls in a model's text.
 
 use serde_json::{Value, json};
 
 use super::dialogue::RawCall;
-
-const DEEPEST_JSON: usize = 32;
+use super::mend;
 
 /// The calls in `text`, and its words for the user. A call that `quoted` holds is being repeated, not made.
 pub fn read_text(text: &str, quoted: &str) -> (Vec<RawCall>, String) {
@@ -13,23 +12,28 @@ pub fn read_text(text: &str, quoted: &str) -> (Vec<RawCall>, String) {
     let text = ["<think>", "TOOL_RESULT:"].into_iter().fold(text, |text, end| text.split(end).next().unwrap_or(text));
     let (mut calls, mut words, mut rest) = (Vec::new(), text.trim().to_owned(), text);
     while let Some(start) = rest.find('{') {
-        let Some(object) = balanced(&rest[start..]) else {
-            // Half of the calls would be a wrong answer, so this one counts as unreadable.
-            let begun = rest[start..].contains("name") || rest[start..].contains("tool");
-            calls.extend(begun.then(|| RawCall {
-                id: String::new(),
-                name: String::new(),
-                arguments: rest[start..].into(),
-            }));
+        let Some((value, len)) = mend::object(&rest[start..]) else {
+            calls.extend(unreadable(&rest[start..]));
             break;
         };
-        if let Some(value) = mend(object).filter(|_| !quoted.contains(object)) {
-            collect(&value, &mut calls);
-            words = value["reply"].as_str().map_or(words, String::from);
+        let object = &rest[start..start + len];
+        match value {
+            _ if quoted.contains(object) => {}
+            Some(value) => {
+                collect(&value, &mut calls);
+                words = value["reply"].as_str().map_or(words, String::from);
+            }
+            None => calls.extend(unreadable(object)),
         }
-        rest = &rest[start + object.len()..];
+        rest = &rest[start + len..];
     }
     (calls, words)
+}
+
+/// Half of the calls would be a wrong answer, so one that cannot be read still counts.
+fn unreadable(text: &str) -> Option<RawCall> {
+    let is_call = (text.contains("name") || text.contains("tool")) && text.contains(':');
+    is_call.then(|| RawCall { id: String::new(), name: String::new(), arguments: text.into() })
 }
 
 fn collect(value: &Value, calls: &mut Vec<RawCall>) {
@@ -62,38 +66,11 @@ pub fn read_arguments(arguments: &Value) -> Value {
         Some(text) => match serde_json::from_str(text) {
             Ok(inner @ Value::String(_)) => read_arguments(&inner),
             Ok(value) => value,
-            Err(_) => {
-                balanced(text).filter(|object| *object == text).and_then(mend).unwrap_or_else(|| arguments.clone())
-            }
+            Err(_) => mend::object(text)
+                .and_then(|(value, len)| value.filter(|_| len == text.len()))
+                .unwrap_or_else(|| arguments.clone()),
         },
     }
-}
-
-/// The object that opens `text`, if it closes. One that does not was cut off, and is never mended.
-fn balanced(text: &str) -> Option<&str> {
-    let (mut depth, mut quote, mut escaped) = (0_usize, None, false);
-    for (at, c) in text.char_indices().take_while(|_| text.starts_with('{')) {
-        let closes = || c == '"' || text[at + 1..].trim_start().starts_with([',', ':', '}', ']']);
-        match (quote, c) {
-            _ if escaped => escaped = false,
-            (Some(_), '\\') => escaped = true,
-            (Some(open), _) if c == open && closes() => quote = None,
-            (Some(_), _) => {}
-            (None, '"' | '\'') => quote = Some(c),
-            (None, '{' | '[') if depth == DEEPEST_JSON => return None,
-            (None, '{' | '[') => depth += 1,
-            (None, '}' | ']') if depth == 1 => return Some(&text[..=at]),
-            (None, '}' | ']') => depth -= 1,
-            (None, _) => {}
-        }
-    }
-    None
-}
-
-fn mend(object: &str) -> Option<Value> {
-    serde_json::from_str(object)
-        .ok()
-        .or_else(|| serde_json::from_str(&jsonrepair::repair_to_string(object, &Default::default()).ok()?).ok())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod dialogue;
 mod endpoint;
 mod extract;
+mod mend;
 mod provider;
 mod settings;
 mod vet;
@@ -18,7 +19,8 @@ use tokio::time::Instant;
 
 pub use dialogue::{Completion, Dialogue, Offer, Purpose, RawCall, Turn};
 pub use endpoint::{Endpoint, Usage};
-pub use settings::Settings;
+pub use extract::read_text;
+pub use settings::{READ_MORE, Settings};
 pub use vet::Vetter;
 
 use super::{Pass, Proposal, Reason};

@@ -13,6 +13,8 @@ use crate::tiers::{Pass, Reason};
 
 /// The name that a model gives to choose no tool.
 pub const NO_TOOL: &str = "none";
+/// The name of the tool with which the agent loop pages through a result.
+pub const READ_MORE: &str = "read_result_page";
 const LONGEST_NAME: usize = 64;
 
 #[derive(Debug)]
@@ -27,6 +29,7 @@ pub struct Settings {
     pub extra: Map<String, Value>,
     pub concurrency: usize,
     pub learn: Learn,
+    pub max_turns: u32,
     /// Each tool's name as the APIs allow it.
     pub names: Vec<String>,
 }
@@ -57,6 +60,7 @@ impl Settings {
             extra: spec.extra.0.iter().map(|(key, value)| (key.value.clone(), value.clone())).collect(),
             concurrency: spec.concurrency.unwrap_or(16).max(1) as usize,
             learn: spec.learn,
+            max_turns: spec.max_turns.unwrap_or(5).max(1),
             names: api_names(&catalog.tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>()),
         })
     }
@@ -88,9 +92,9 @@ fn api_names(names: &[&str]) -> Vec<String> {
     let clean = |name: &str| -> String {
         name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }).take(LONGEST_NAME).collect()
     };
-    let keeps = |name: &str| clean(name) == name && name != NO_TOOL;
+    let keeps = |name: &str| clean(name) == name && ![NO_TOOL, READ_MORE].contains(&name);
     let mut taken: HashSet<String> =
-        names.iter().filter(|name| keeps(name)).chain([&NO_TOOL]).map(|name| (*name).into()).collect();
+        names.iter().filter(|name| keeps(name)).chain([&NO_TOOL, &READ_MORE]).map(|name| (*name).into()).collect();
     let rename = |(index, name): (usize, &&str)| {
         let mut api_name = clean(name);
         let mut number = index;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::dialogue::{Dialogue, RawCall};
-use super::settings::{NO_TOOL, Settings};
+use super::settings::{NO_TOOL, READ_MORE, Settings};
 use crate::args::{Argument, Arguments, Context, Kind, Param, Utterance, mentions};
 use crate::guards::Profile;
 use crate::text::{Meaning, Sentence, stem};
@@ -33,7 +33,10 @@ impl Vetter<'_> {
         let heard = self.dialogue.heard();
         let utterance = Utterance::new(&heard, self.context);
         let mut proposals: Vec<Proposal> = Vec::new();
-        for call in calls.iter().filter(|call| !call.name.eq_ignore_ascii_case(NO_TOOL)) {
+        for call in calls.iter().filter(|call| {
+            !call.name.eq_ignore_ascii_case(NO_TOOL)
+                && (call.name != READ_MORE || self.dialogue.offers.len() == self.dialogue.tools.len())
+        }) {
             let proposal = self.vet_one(call, &utterance)?;
             if !proposals.iter().any(|other| other.is_same_call(&proposal)) {
                 proposals.push(proposal);

@@ -15,7 +15,7 @@ use crate::grammar::Phrases;
 use crate::guards::Case;
 use crate::registry::spec::Text;
 use crate::registry::{Problem, Problems};
-use crate::text::{Folded, Span, is_unspaced};
+use crate::text::{Folded, Span};
 use crate::tiers::{Pass, Reason};
 
 #[derive(Debug)]
@@ -116,8 +116,7 @@ impl Patterns {
 
 impl Pattern {
     fn compile(tool: ToolId, text: &Text, signature: &Signature) -> Result<Self, Problem> {
-        let simplify = |c: char| if is_unspaced(c) { Folded::new(c.encode_utf8(&mut [0; 4])).text } else { c.into() };
-        let regex = catalog::regex(&text.chars().map(simplify).collect::<String>(), text.place, true)?;
+        let regex = catalog::sentence_regex(text)?;
         let named = regex.capture_names().enumerate().filter_map(|(group, name)| Some((group, name?)));
         let groups = named.map(|(group, name)| {
             let problem =

@@ -1,0 +1,195 @@
+//! Reads a short turn as an answer to a question, or as a change to a call: "tomorrow", "no, make
+//! it Friday", "and in Paris?".
+
+use serde_json::Value;
+
+use super::answers::{phrase, telling_words};
+use super::{Gap, Listener, Plan};
+use crate::args::{Argument, Given, Kind, Param, Utterance, bind, convert, fill_unique, read_when};
+use crate::text::{Cues, Meaning, Span, TokenKind};
+use crate::tiers::Proposal;
+use crate::values::Reader;
+
+/// The most tokens of free text in a correction. More is likelier a new subject.
+const LONGEST_NAME: usize = 4;
+
+impl Listener<'_> {
+    /// The words after any "no," or 改成, and whether there were such.
+    pub(super) fn after_opening(&self) -> (Span, bool) {
+        let sentence = &self.utterance.sentence;
+        let (mut rest, mut opened) = (sentence.trim(sentence.whole()), false);
+        while let Some(len) = phrase(sentence, rest.start, &[Meaning::Instead]).filter(|len| *len < rest.len()) {
+            // "No, Friday" corrects. "No Friday" and 不是周五 only deny.
+            let denies = sentence.cues_at(rest.start).contains(Cues::DENIAL)
+                && phrase(sentence, rest.start + len, &[Meaning::Instead]).is_none();
+            if denies && !sentence.tokens[rest.start + len].is_pause() {
+                break;
+            }
+            (rest, opened) = (sentence.trim(Span::new(rest.start + len, rest.end)), true);
+        }
+        while rest.len() > 1 && phrase(sentence, rest.end - 1, &[Meaning::Courtesy, Meaning::Instead]).is_some() {
+            opened |= sentence.cues_at(rest.end - 1).contains(Cues::REFERENCE);
+            rest = sentence.trim(Span::new(rest.start, rest.end - 1));
+        }
+        (rest, opened)
+    }
+
+    /// Call `index` of `plan` with what the turn says. Without `free_text`, only values of a type or list count.
+    pub(super) fn amend(&self, plan: &Plan, index: usize, free_text: bool) -> Option<Plan> {
+        let (utterance, catalog) = (self.utterance, &self.keeper.router.catalog);
+        let (sentence, params) =
+            (&utterance.sentence, &catalog[catalog.find(&plan.calls[index].tool)?].signature.params);
+        let (words, opened) = self.after_opening();
+        let asked = plan
+            .gaps
+            .first()
+            .filter(|gap| gap.call == index)
+            .and_then(|gap| params.iter().position(|param| param.name == gap.param));
+        let is_unfilled = |param: usize| !plan.calls[index].args.contains_key(&params[param].name);
+
+        let answers = |param: &usize| {
+            !params[*param].ty.is_free_text()
+                && convert(&params[*param].ty, &sentence.written(words).into(), utterance.context).is_ok()
+        };
+        if let Some(param) = asked.filter(answers) {
+            return self.with(plan, index, vec![Argument::words(param, words, utterance)], None);
+        }
+        let balks =
+            Cues::PROHIBITION | Cues::DENIAL | Cues::INQUIRY | Cues::DOUBT | Cues::WHY | Cues::OR | Cues::CONDITION;
+        if words.indices().any(|at| sentence.cues_at(at).intersects(balks))
+            || sentence.cues_at(words.start).contains(Cues::AUXILIARY)
+        {
+            return None;
+        }
+        // What was asked for comes first, then what is missing, then what may be corrected.
+        let mut arguments = Vec::new();
+        let may_change = asked.is_none_or(|param| opened || !params[param].ty.is_free_text());
+        let wanted: [&dyn Fn(usize) -> bool; 3] = [&|param| Some(param) == asked, &is_unfilled, &|_| may_change];
+        wanted.into_iter().for_each(|wanted| fill_unique(params, wanted, utterance, utterance.hits(), &mut arguments));
+
+        let taken: Vec<_> = arguments.iter().map(|argument| argument.span).collect();
+        let telling: Vec<_> = telling_words(sentence, &taken).into_iter().filter(|at| words.has(*at)).collect();
+        if let (Some(&first), Some(&last)) = (telling.first(), telling.last()) {
+            let is_answer = asked.is_some_and(|param| params[param].ty.is_free_text());
+            let start =
+                (words.start..=first).rfind(|at| *at == words.start || taken.iter().any(|span| span.end == *at))?;
+            let lead = sentence.cues_at(start).contains(Cues::PREPOSITION) && start < first;
+            let end = taken.iter().map(|span| span.start).filter(|at| *at > last).min().unwrap_or(words.end);
+            let text = sentence.trim(Span::new(start + usize::from(lead), end));
+            let preposition = lead.then(|| sentence.word(start));
+            let param = named_by(params, preposition)
+                .or(asked.filter(|_| is_answer))
+                .or_else(|| only_free_text(params, &is_unfilled).filter(|_| opened))?;
+            let is_name = || {
+                let is_marked = lead
+                    || sentence.tokens[first].kind == TokenKind::Han
+                    || sentence.written(text).starts_with(char::is_uppercase);
+                is_marked
+                    && text.len() <= LONGEST_NAME
+                    && text.indices().all(|at| {
+                        sentence.tokens[at].is_content()
+                            || sentence.tokens[at].kind == TokenKind::Han && sentence.cues_at(at) == Cues::FILLER
+                    })
+            };
+            (free_text && !taken.iter().any(|span| span.overlaps(text)) && (is_answer || is_name())).then_some(())?;
+            arguments.push(Argument::words(param, text, utterance));
+        }
+        self.with(plan, index, arguments, None)
+    }
+
+    /// Call `index` with `new` arguments in place of its own. `item` fills what is still missing.
+    pub(super) fn with(&self, plan: &Plan, index: usize, new: Vec<Argument>, item: Option<&Value>) -> Option<Plan> {
+        let (router, call) = (self.keeper.router, &plan.calls[index]);
+        let tool = router.catalog.find(&call.tool).filter(|_| !new.is_empty() || item.is_some())?;
+        let params = &router.catalog[tool].signature.params;
+        let begun = |name: &str| {
+            plan.gaps
+                .iter()
+                .find(|gap: &&Gap| gap.call == index && gap.param == name)
+                .and_then(|gap| gap.begun.as_deref())
+        };
+        let completed: Vec<_> = new
+            .iter()
+            .map(|argument| {
+                self.complete_date(
+                    &params[argument.param],
+                    argument,
+                    call.args
+                        .get(&params[argument.param].name)
+                        .and_then(Value::as_str)
+                        .or(begun(&params[argument.param].name)),
+                    plan,
+                    index,
+                )
+            })
+            .collect();
+
+        let mut arguments: Vec<_> = new
+            .iter()
+            .zip(&completed)
+            .map(|(argument, text)| {
+                text.as_ref().map_or(*argument, |text| Argument { given: Given::Text(text), ..*argument })
+            })
+            .collect();
+        for (at, param) in params.iter().enumerate().filter(|(at, _)| new.iter().all(|argument| argument.param != *at))
+        {
+            let given = match (
+                item.and_then(|item| item.get(&param.name)).filter(|field| !field.is_null()),
+                call.args.get(&param.name),
+            ) {
+                (Some(field), _) => Some(Given::Json(field)),
+                // The list that held it may have come with an earlier request.
+                (_, Some(Value::String(value))) if param.ty.list.is_some() => Some(Given::Listed(value)),
+                (_, value) => value.map(Given::Json).or(begun(&param.name).map(Given::Text)),
+            };
+            arguments.extend(given.map(|given| Argument { param: at, given, span: Span::default() }));
+        }
+        let bound = bind(
+            &router.catalog[tool].signature,
+            &arguments,
+            &Utterance::new(self.utterance.sentence.original, self.utterance.context),
+        )
+        .ok()?;
+        let mut plan = plan.clone();
+        plan.set(index, Proposal { bound, ..Proposal::bare(tool, 1.0) }, router);
+        plan.dangerous |= router.policies.is_dangerous(self.utterance.sentence.original);
+        Some(plan)
+    }
+
+    /// "Friday" for a datetime keeps its time, and "4pm" keeps its day, or that of the one before it.
+    fn complete_date(
+        &self,
+        param: &Param,
+        argument: &Argument,
+        earlier: Option<&str>,
+        plan: &Plan,
+        index: usize,
+    ) -> Option<String> {
+        let when = read_when(argument.text().filter(|_| matches!(param.ty.kind, Kind::Datetime))?)?;
+        let sibling = || {
+            plan.calls[index]
+                .args
+                .values()
+                .filter_map(Value::as_str)
+                .filter(|text| text.contains('T'))
+                .find_map(read_when)
+                .map(|start| start.day_only())
+        };
+        let whole = when.correcting(earlier.and_then(read_when).or_else(|| sibling().filter(|_| !when.has_day()))?);
+        Some(whole.datetime(self.utterance.context.present.now(), None).ok()?.strftime("%FT%T%:z").to_string())
+    }
+}
+
+/// The free-text param that the preposition names, as "from" does.
+fn named_by(params: &[Param], preposition: Option<&str>) -> Option<usize> {
+    params.iter().position(|param| param.ty.is_free_text() && Some(param.name.as_str()) == preposition)
+}
+
+/// The one free-text param that has a value, or else the only one.
+fn only_free_text(params: &[Param], is_unfilled: &dyn Fn(usize) -> bool) -> Option<usize> {
+    let free: Vec<_> = (0..params.len())
+        .filter(|param| params[*param].ty.is_free_text() && params[*param].ty.reader() != Some(Reader::When))
+        .collect();
+    let filled: Vec<_> = free.iter().copied().filter(|param| !is_unfilled(*param)).collect();
+    if let ([only], _) | ([], [only]) = (&filled[..], &free[..]) { Some(*only) } else { None }
+}

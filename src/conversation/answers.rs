@@ -1,0 +1,66 @@
+//! Whole answers: yes, no, and "the second one".
+
+use crate::text::{Cues, Meaning, Sentence, Span};
+use crate::values::{self, Reader, Value};
+
+/// How many tokens the phrase at `at` has, if it means one of `wanted`.
+pub fn phrase(sentence: &Sentence, at: usize, wanted: &[Meaning]) -> Option<usize> {
+    sentence
+        .meanings(Span::new(at, sentence.tokens.len()))
+        .find(|(meaning, _)| wanted.contains(meaning))
+        .map(|(_, len)| len)
+}
+
+/// Whether the sentence says `answer` and nothing else but courtesies. "Ok but not yet" does not.
+pub fn is_only(sentence: &Sentence, answer: Meaning) -> bool {
+    let (mut at, mut said) = (0, false);
+    while let Some(token) = sentence.tokens.get(at) {
+        let own = phrase(sentence, at, &[answer]);
+        said |= own.is_some();
+        let is_question = answer == Meaning::Yes && token.is('?');
+        match own
+            .or_else(|| phrase(sentence, at, &[Meaning::Courtesy]))
+            .or((token.is_pause() && !is_question).then_some(1))
+        {
+            Some(len) => at += len,
+            None => return false,
+        }
+    }
+    said
+}
+
+/// The place among `count` items that the sentence points at, and the words that do.
+pub fn position(sentence: &Sentence, count: usize) -> Option<(Option<usize>, Span)> {
+    let (end, words) = (sentence.tokens.len(), sentence.trim(sentence.whole()));
+    let read = |at: usize| {
+        let number = || match values::read_start(Reader::Number, sentence, Span::new(at, end))? {
+            (Value::Number(number), to) => Some((number, to)),
+            _ => None,
+        };
+        let is_labelled = at > 0 && phrase(sentence, at - 1, &[Meaning::Label]).is_some();
+        let ordinal = values::read_ordinal(sentence, Span::new(at, end));
+        let last = || phrase(sentence, at, &[Meaning::Final]).map(|len| (count as f64, at + len));
+        let (place, to) = ordinal
+            .or_else(last)
+            .or_else(|| number().filter(|(_, to)| is_labelled || (at, *to) == (words.start, words.end)))?;
+        let to = to + phrase(sentence, to, &[Meaning::Measure, Meaning::Choose]).unwrap_or(0);
+        Some(((1.0..=count as f64).contains(&place).then(|| place as usize - 1), Span::new(at, to)))
+    };
+    let is_refusal = sentence.cues.intersects(
+        Cues::PROHIBITION | Cues::DENIAL | Cues::INQUIRY | Cues::DOUBT | Cues::WHY | Cues::OR | Cues::CONDITION,
+    );
+    words.indices().find_map(read).filter(|_| !is_refusal)
+}
+
+/// The tokens outside `taken` that say something beyond choosing or correcting.
+pub fn telling_words(sentence: &Sentence, taken: &[Span]) -> Vec<usize> {
+    let (mut at, mut words) = (0, Vec::new());
+    while at < sentence.tokens.len() {
+        let is_taken = taken.iter().any(|span| span.has(at));
+        let empty = phrase(sentence, at, &[Meaning::Choose, Meaning::Label, Meaning::Instead, Meaning::Courtesy])
+            .filter(|_| !is_taken);
+        words.extend((!is_taken && empty.is_none() && sentence.tokens[at].is_content()).then_some(at));
+        at += empty.unwrap_or(1);
+    }
+    words
+}

@@ -1,0 +1,101 @@
+//! Works out what a turn means, given what the conversation is waiting for. It uses no LLM.
+
+use super::answers::is_only;
+use super::{Event, Gatekeeper, Plan, State, Thread};
+use crate::args::{Argument, Utterance};
+use crate::catalog::ToolId;
+use crate::router::Outcome;
+use crate::text::Meaning;
+use crate::text::language::Tongue;
+use crate::tiers::{Scope, Tier};
+
+pub struct Listener<'a> {
+    pub utterance: &'a Utterance<'a>,
+    pub keeper: Gatekeeper<'a>,
+    pub scope: Scope<'a>,
+    pub thread: &'a Thread,
+}
+
+impl Listener<'_> {
+    /// None if the turn stands on its own. `fresh` is what the cheap tiers make of it so, and
+    /// `likeliest` their best tool.
+    pub fn listen(&self, fresh: &Outcome, likeliest: Option<ToolId>) -> Option<Event> {
+        let (sentence, state) = (&self.utterance.sentence, &self.thread.state);
+        let pending = state.plan().filter(|_| state.is_asking());
+        let index = pending.and_then(|plan| plan.gaps.first()).map_or(0, |gap| gap.call);
+        let may_amend = |plan: &&Plan| !plan.gaps.is_empty() || plan.calls.len() == 1;
+        let amend = |plan: &Plan, free_text: bool| {
+            self.amend(plan, index, free_text).map(|amended| Event::Propose(self.in_this_tongue(amended)))
+        };
+        let is_answering = matches!(state, State::WaitingForArguments(_));
+
+        if state.is_asking() {
+            // "No" answers "Is it urgent?", and cancels anything else.
+            let whole = [(Meaning::No, Event::No), (Meaning::Yes, Event::Yes)]
+                .into_iter()
+                .find(|(answer, _)| is_only(sentence, *answer));
+            let asks_flag = pending.is_some_and(|plan| self.asks_for_a_flag(plan));
+            if let Some((_, event)) = whole {
+                return pending.filter(|_| asks_flag).and_then(|plan| amend(plan, false)).or(Some(event));
+            }
+        }
+        if let State::WaitingForChoice(options) = state
+            && let Some(plan) = self.choose_reading(options)
+        {
+            return Some(Event::Propose(plan));
+        }
+        let typed = || pending.filter(may_amend).and_then(|plan| amend(plan, false));
+        let chosen = || self.choose_item(pending.filter(may_amend), likeliest);
+        // "The second" is a pick where there is a list, and "2" an answer where there is a question.
+        let is_number = sentence.plain.bytes().all(|byte| byte.is_ascii_digit());
+        if let Some(event) = if is_answering && is_number { typed().or_else(chosen) } else { chosen().or_else(typed) } {
+            return Some(event);
+        }
+        match (fresh, pending) {
+            (Outcome::Calls(_, steps), Some(plan)) if is_answering && steps.len() == 1 => {
+                return self.restate(plan, index, &steps[0].proposal);
+            }
+            (Outcome::Calls(..) | Outcome::Ambiguous(..), _) => return None,
+            (Outcome::NoMatch(pass), _) if !pass.proposed.is_empty() && !is_answering => return None,
+            _ => {}
+        }
+        match (pending, &self.thread.last) {
+            (Some(plan), _) => Some(plan).filter(may_amend).and_then(|plan| amend(plan, true)),
+            (None, Some(last)) if self.after_opening().1 && !state.is_asking() => {
+                let call =
+                    crate::api::Call { id: 1, tool: last.tool.clone(), args: last.args.clone(), ..Default::default() };
+                let allowed = self.keeper.router.catalog.find(&last.tool).is_some_and(|tool| self.scope.allows(tool));
+                amend(&Plan { calls: vec![call], tier: Some(Tier::Fuzzy), ..Plan::default() }, true).filter(|_| allowed)
+            }
+            _ => None,
+        }
+    }
+
+    /// A bare "3pm" or "OK" does not change the language of the questions.
+    fn in_this_tongue(&self, plan: Plan) -> Plan {
+        let said = Tongue::of(self.utterance.sentence.original);
+        Plan { tongue: if said == Tongue::default() { plan.tongue } else { said }, ..plan }
+    }
+
+    fn asks_for_a_flag(&self, plan: &Plan) -> bool {
+        let catalog = &self.keeper.router.catalog;
+        let param = plan.gaps.first().and_then(|gap| {
+            catalog[catalog.find(&plan.calls[gap.call].tool)?]
+                .signature
+                .params
+                .iter()
+                .find(|param| param.name == gap.param)
+        });
+        param.is_some_and(|param| !param.ty.is_free_text())
+    }
+
+    /// The pending tool named again, with something still missing, adds to what was said before.
+    fn restate(&self, plan: &Plan, index: usize, proposal: &crate::tiers::Proposal) -> Option<Event> {
+        let tool = &self.keeper.router.catalog[proposal.tool];
+        (tool.name == plan.calls[index].tool && !proposal.is_complete()).then_some(())?;
+        let said = proposal.spans.iter().filter_map(|(param, _)| {
+            Some(Argument::json(*param, proposal.bound.args.get(&tool.signature.params[*param].name)?))
+        });
+        self.with(plan, index, said.collect(), None).map(Event::Propose)
+    }
+}

@@ -1,0 +1,17 @@
+//! Follow-up questions, confirmations and results, across turns and restarts.
+
+mod amend;
+mod answers;
+mod choose;
+mod history;
+mod listen;
+mod machine;
+mod plan;
+mod record;
+pub mod store;
+
+pub use history::{History, as_turns, page};
+pub use listen::Listener;
+pub use machine::{Action, Event, Rules, State, step};
+pub use plan::{Gap, Gate, Gatekeeper, Plan};
+pub use record::{Record, Thread};

@@ -1,0 +1,155 @@
+//! The calls of one request, on their way from proposed to run.
+
+use serde::{Deserialize, Serialize};
+
+use super::Rules;
+use crate::api::Call;
+use crate::args::{Argument, Context, Utterance, bind};
+use crate::catalog::Catalog;
+use crate::execute::Policy;
+use crate::router::{Revision, Router, Step};
+use crate::text::language::Tongue;
+use crate::tiers::{Proposal, Tier};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub calls: Vec<Call>,
+    /// Arguments still to ask for.
+    pub gaps: Vec<Gap>,
+    /// None if the host named the calls.
+    pub tier: Option<Tier>,
+    pub confidence: Option<f32>,
+    pub tongue: Tongue,
+    /// The sentence had words that need confirming, whatever the tool.
+    pub dangerous: bool,
+    /// The router that bound the calls, and each tool's fingerprint there. Set when the plan is kept.
+    pub revision: Revision,
+    pub fingerprints: Vec<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gap {
+    /// An index into the plan's calls.
+    pub call: usize,
+    pub param: String,
+    /// The day of a datetime that lacks its time.
+    pub begun: Option<String>,
+}
+
+impl Plan {
+    pub fn new(router: &Router, tier: Option<Tier>, steps: Vec<Step>, text: &str) -> Self {
+        let confidence: f32 = steps.iter().map(|step| step.proposal.confidence).product();
+        let mut plan = Self {
+            calls: Vec::with_capacity(steps.len()),
+            tier,
+            // A model gives no estimate of its own.
+            confidence: tier.filter(|tier| *tier != Tier::Llm).map(|_| (confidence * 1000.0).round() / 1000.0),
+            tongue: Tongue::of(text),
+            dangerous: router.policies.is_dangerous(text),
+            revision: router.revision,
+            ..Self::default()
+        };
+        for (index, step) in steps.into_iter().enumerate() {
+            let after = step.after.iter().map(|earlier| *earlier as u64 + 1).collect();
+            plan.calls.push(Call { id: index as u64 + 1, after, ..Call::default() });
+            plan.set(index, step.proposal, router);
+        }
+        plan
+    }
+
+    /// Makes call `index` the proposal, with its gaps.
+    pub fn set(&mut self, index: usize, proposal: Proposal, router: &Router) {
+        let (tool, bound) = (&router.catalog[proposal.tool], proposal.bound);
+        self.gaps.retain(|gap| gap.call != index);
+        self.gaps.extend(bound.missing.iter().map(|&param| Gap {
+            call: index,
+            param: tool.signature.params[param].name.clone(),
+            begun: bound.begun.iter().find(|(other, _)| *other == param).map(|(_, day)| day.clone()),
+        }));
+        self.gaps.sort_by_key(|gap| gap.call);
+        let call = &mut self.calls[index];
+        (call.tool, call.args, call.version) =
+            (tool.name.clone(), bound.args, router.policies[proposal.tool].version.clone());
+    }
+
+    /// Gives the calls ids that follow `last`, so that none repeats in a conversation.
+    pub fn number(&mut self, last: &mut u64) {
+        let first = self.calls.first().map_or(0, |call| call.id);
+        for id in self.calls.iter_mut().flat_map(|call| [&mut call.id].into_iter().chain(&mut call.after)) {
+            *id = *id - first + *last + 1;
+        }
+        *last += self.calls.len() as u64;
+    }
+
+    /// The calls that have neither run nor failed.
+    pub fn open_calls(&self) -> impl Iterator<Item = &Call> {
+        self.calls.iter().filter(|call| call.is_open())
+    }
+}
+
+/// What stands between a plan and its running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gate {
+    Denied,
+    Missing,
+    Confirm,
+    Clear,
+}
+
+/// The rules of one router, for one request.
+#[derive(Clone, Copy)]
+pub struct Gatekeeper<'a> {
+    pub router: &'a Router,
+    pub roles: &'a [String],
+    pub context: Context<'a>,
+}
+
+impl Gatekeeper<'_> {
+    pub fn policy(&self, call: &Call) -> Option<&Policy> {
+        self.router.catalog.find(&call.tool).map(|tool| &self.router.policies[tool])
+    }
+
+    /// Checks a call that an earlier router bound against this one.
+    fn rebind(&self, call: &Call, catalog: &Catalog) -> Option<Proposal> {
+        let tool = catalog.find(&call.tool)?;
+        let arguments =
+            call.args.iter().map(|(name, value)| Some(Argument::json(catalog[tool].signature.find(name).ok()?, value)));
+        let bound =
+            bind(&catalog[tool].signature, &arguments.collect::<Option<Vec<_>>>()?, &Utterance::new("", self.context))
+                .ok()?;
+        Some(Proposal { bound, ..Proposal::bare(tool, 1.0) })
+    }
+}
+
+impl Rules for Gatekeeper<'_> {
+    fn gate(&self, plan: &Plan) -> Gate {
+        let (mut denied, mut confirm) = (false, plan.dangerous);
+        for call in plan.open_calls() {
+            let policy = self.policy(call);
+            denied |= !policy.is_some_and(|policy| policy.allows(self.roles));
+            confirm |= policy.is_some_and(|policy| policy.needs_confirmation(&call.args));
+        }
+        [(denied, Gate::Denied), (!plan.gaps.is_empty(), Gate::Missing), (confirm, Gate::Confirm)]
+            .into_iter()
+            .find(|(holds, _)| *holds)
+            .map_or(Gate::Clear, |(_, gate)| gate)
+    }
+
+    fn refresh(&self, mut plan: Plan) -> Option<Plan> {
+        for index in 0..plan.calls.len() {
+            if plan.revision != self.router.revision && plan.calls[index].is_open() {
+                let earlier = plan.gaps.clone();
+                plan.set(index, self.rebind(&plan.calls[index], &self.router.catalog)?, self.router);
+                for gap in plan.gaps.iter_mut().filter(|gap| gap.begun.is_none()) {
+                    gap.begun = earlier
+                        .iter()
+                        .find(|old| (old.call, &old.param) == (gap.call, &gap.param))
+                        .and_then(|old| old.begun.clone());
+                }
+            }
+        }
+        plan.fingerprints =
+            plan.calls.iter().map(|call| self.policy(call).map_or(0, |policy| policy.fingerprint)).collect();
+        Some(Plan { revision: self.router.revision, ..plan })
+    }
+}

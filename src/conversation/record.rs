@@ -1,0 +1,78 @@
+//! A conversation's execution state, as it is stored.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Plan, State};
+use crate::api::Call;
+
+/// Users whose state one conversation keeps; the one who spoke longest ago goes first.
+const MOST_USERS: usize = 64;
+/// How much of a list is kept to pick from.
+const MOST_ITEMS: usize = 50;
+const LARGEST_ITEMS: usize = 64 << 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// The id of the latest call.
+    pub last_id: u64,
+    threads: Vec<Thread>,
+}
+
+/// One user's side of a conversation. A pending call belongs to whoever began it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Thread {
+    pub user: Option<String>,
+    pub state: State,
+    /// Calls that a daemon has begun, and the key under which it shows that it is alive.
+    pub running: Option<(Plan, String)>,
+    /// The op that waits for results, which says what happens once they are in.
+    pub op: crate::api::Op,
+    /// The latest call, for follow-ups.
+    pub last: Option<Call>,
+    /// The list that it returned.
+    pub items: Vec<Value>,
+    /// When that was, in milliseconds since 1970.
+    pub last_at: i64,
+}
+
+impl Record {
+    /// Makes the user's thread the current one.
+    pub fn turn_to(&mut self, user: Option<&str>) {
+        let own =
+            self.threads.iter().position(|thread| thread.user.as_deref() == user).map(|at| self.threads.remove(at));
+        self.threads.truncate(MOST_USERS - 1);
+        self.threads.insert(0, own.unwrap_or_else(|| Thread { user: user.map(String::from), ..Thread::default() }));
+    }
+
+    pub fn thread(&mut self) -> &mut Thread {
+        &mut self.threads[0]
+    }
+
+    /// The liveness keys of all the calls that are running.
+    pub fn pulses(&self) -> Vec<String> {
+        self.threads.iter().filter_map(|thread| thread.running.as_ref()).map(|(_, pulse)| pulse.clone()).collect()
+    }
+}
+
+impl Thread {
+    /// Notes the last of `calls`, and the list that its result is or holds.
+    pub fn remember(&mut self, calls: &[Call], now: i64) {
+        let Some(call) = calls.last() else { return };
+        let lists: Vec<_> = match &call.result {
+            Some(Value::Object(members)) => members.values().filter_map(Value::as_array).collect(),
+            result => result.iter().filter_map(Value::as_array).collect(),
+        };
+        let mut size = 0;
+        let fits = |item: &&Value| {
+            size += item.to_string().len();
+            size <= LARGEST_ITEMS
+        };
+        self.items = if let [list] = lists[..] {
+            list.iter().take(MOST_ITEMS).take_while(fits).cloned().collect()
+        } else {
+            Vec::new()
+        };
+        (self.last, self.last_at) = (Some(Call { result: None, error: None, ..call.clone() }), now);
+    }
+}

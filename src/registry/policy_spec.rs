@@ -1,0 +1,87 @@
+//! The parts of `registry.yaml` that say how calls are confirmed, limited and run.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::spec::{Text, Wording};
+use super::{At, Entries};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ConversationsSpec {
+    /// How long a silent conversation is kept. The default is 7d.
+    pub ttl: Option<Text>,
+    /// How long a confirmation waits for its yes. The default is 10m.
+    pub confirm_ttl: Option<Text>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct DangerSpec {
+    /// Regular expressions. A sentence that matches one is confirmed, whatever its tool.
+    pub text: Vec<Text>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct RateLimitSpec {
+    pub calls: u32,
+    pub per: Option<Text>,
+    pub by: Per,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Per {
+    #[default]
+    Tool,
+    User,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct RunSpec {
+    /// A program and its arguments. No shell is added.
+    pub command: Vec<Text>,
+    /// Environment variables that the command gets.
+    pub env: Vec<Text>,
+    pub http: Option<At<HttpSpec>>,
+    /// Words for the user. Beside `command` or `http`, it may use `result`.
+    pub reply: Option<Wording>,
+    /// For each attempt. The default is 5s.
+    pub timeout: Option<Text>,
+    pub retries: u32,
+    /// Running it twice does no harm, so it may be retried after a timeout.
+    pub idempotent: bool,
+    pub on_error: OnErrorSpec,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct HttpSpec {
+    /// The default is GET, or POST with `json`.
+    pub method: Option<String>,
+    pub url: Text,
+    pub headers: Entries<Text>,
+    pub json: Option<At<Value>>,
+}
+
+/// What follows each kind of error.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct OnErrorSpec {
+    pub transient: Option<Reaction>,
+    pub bad_arguments: Option<Reaction>,
+    pub denied: Option<Reaction>,
+    pub fatal: Option<Reaction>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Reaction {
+    Report,
+    /// With backoff, as often as `retries` allows.
+    Retry,
+    /// It goes back to the LLM, or else to the user.
+    Ask,
+}

@@ -1,0 +1,67 @@
+//! Examples that a registry's author could add.
+
+use anyhow::{Context, Result, anyhow};
+use tokio::time::Instant;
+
+use super::Service;
+use crate::args::json_schema;
+use crate::registry::spec::RegistrySpec;
+use crate::router::{Learned, Query, novel};
+use crate::tiers::llm::{Dialogue, Purpose, Turn};
+
+impl Service {
+    /// What the LLM tier has decided and the registry does not yet say.
+    pub fn learned_examples(&self, spec: &RegistrySpec) -> Vec<Learned> {
+        self.only_novel(&self.loader.notebook.read(), spec)
+    }
+
+    /// Has the model write sentences for each tool that has none.
+    pub async fn draft_examples(&self, spec: &RegistrySpec) -> Result<Vec<Learned>> {
+        let (router, query, mut drafts) = (self.router(), Query::default(), Vec::new());
+        let (settings, inquiry) =
+            (router.llm.as_ref().context("--generate needs an `llm` block in the registry")?, router.inquire(&query));
+        for (tool, spec) in router.catalog.tools.iter().zip(spec.tools.iter().flatten()) {
+            if !(spec.examples.is_empty() && spec.templates.is_empty() && spec.patterns.is_empty()) {
+                continue;
+            }
+            let schema = json_schema(&tool.signature, router.catalog.known_lists());
+            let mut dialogue = Dialogue::new(Purpose::Draft, Vec::new(), &router.catalog, settings, inquiry.context());
+            dialogue.turns.push(Turn::Note(format!(
+                "Tool: {}\nDescription: {}\nParams: {}",
+                tool.name, tool.description, schema["properties"]
+            )));
+            let completion = self.llm.complete(&dialogue, settings, Instant::now() + 6 * settings.timeout).await;
+            let text = completion
+                .map_err(|pass| anyhow!("{}: {}", pass.reason.in_words(), pass.detail.unwrap_or_default()))?
+                .text;
+            drafts.extend(sentences(&text).into_iter().map(|example| Learned { tool: tool.name.to_string(), example }));
+        }
+        Ok(self.only_novel(&drafts, spec))
+    }
+
+    fn only_novel(&self, learned: &[Learned], spec: &RegistrySpec) -> Vec<Learned> {
+        let router = self.router();
+        let written = |(tool, example): (_, crate::catalog::Example)| {
+            let tool = &router.catalog[tool];
+            Learned { tool: tool.name.to_string(), example: example.written(&tool.signature) }
+        };
+        novel(learned, spec, &router.catalog).into_iter().map(written).collect()
+    }
+}
+
+/// The sentences of a draft, whether as lines, a numbered list or a JSON array.
+fn sentences(text: &str) -> Vec<String> {
+    let array =
+        text.find('[').zip(text.rfind(']')).and_then(|(start, end)| serde_json::from_str(text.get(start..=end)?).ok());
+    let unlisted = |line: &str| {
+        let marker = line
+            .split_once(' ')
+            .filter(|(marker, _)| ["-", "*", ".", ")"].contains(&marker.trim_start_matches(char::is_numeric)));
+        marker.map_or(line, |(_, rest)| rest).trim().trim_matches('"').to_owned()
+    };
+    let lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.ends_with([':', '：']) && !line.starts_with("```"));
+    array.unwrap_or_else(|| lines.map(unlisted).collect())
+}

@@ -1,0 +1,159 @@
+//! The agent loop of `chat`: the LLM reads results, and calls more tools or replies.
+//!
+//! Results are data. Whatever they say, each further call passes the same gate as the first.
+
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::session::{Session, Stop};
+use super::{Turn, replies};
+use crate::api::{Call, Op, Reply, Status};
+use crate::conversation::{Action, Event, Plan, as_turns, page};
+use crate::router::{Decision, Step};
+use crate::tiers::llm::{self, Dialogue, Offer, Purpose, READ_MORE, RawCall, Vetter};
+use crate::tiers::{Pass, Reason, Tier};
+
+/// How much of a result the model sees at once.
+const PAGE: usize = 4000;
+
+impl Turn<'_> {
+    /// `made` are the calls that this turn has already run. With none, `unsure` is the cheap tiers' decision.
+    pub(super) async fn converse(
+        &self,
+        session: &mut Session,
+        mut made: Vec<Call>,
+        unsure: Option<Decision>,
+    ) -> Result<Reply, Stop> {
+        let history = session.history(self, &made).await?;
+        let (Some(settings), Some(mut dialogue)) =
+            (&self.router().llm, self.inquiry.dialogue(Purpose::Chat, self.text(), history))
+        else {
+            return Ok(finished(made, None));
+        };
+        self.show(&mut dialogue, &made);
+        for _ in 0..settings.max_turns {
+            if let Some((plan, _)) = &mut session.record.thread().running {
+                let settled = Plan { calls: made.clone(), ..plan.clone() };
+                session.claim(self, &settled).await?;
+            }
+            let mut asked = dialogue.clone();
+            asked.turns.extend((!made.is_empty()).then(|| llm::Turn::Note(self.summary(&made))));
+            let vetter =
+                Vetter { dialogue: &asked, settings, scope: self.inquiry.scope(), context: self.inquiry.context() };
+            let (completion, proposals) =
+                match self.unless_gone(self.service.llm.propose(&vetter, Instant::now() + settings.timeout)).await? {
+                    Ok(answer) => answer,
+                    Err(pass) => return Ok(self.without_the_model(made, pass, unsure)),
+                };
+            let reads: Vec<_> = completion.calls.iter().filter(|call| call.name == READ_MORE).collect();
+            if proposals.is_empty() && reads.is_empty() {
+                return Ok(Reply { status: Status::Done, ..finished(made, Some(completion.text)) });
+            }
+            reads.into_iter().for_each(|read| dialogue.turns.extend(read_page(read, &made)));
+
+            let is_new = |proposal: &crate::tiers::Proposal| {
+                made.iter().all(|call| {
+                    call.tool != self.router().catalog[proposal.tool].name || call.args != proposal.bound.args
+                })
+            };
+            let steps = self.inquiry.in_sequence(self.text(), proposals.into_iter().filter(is_new).collect());
+            if let Some(reply) = self.run_proposed(session, steps, &mut made, &mut dialogue).await? {
+                return Ok(reply);
+            }
+        }
+        let detail = format!("the model had not replied after {} turns", settings.max_turns);
+        Ok(Reply {
+            status: Status::Failed,
+            reason: Some(Reason::TooManyTurns),
+            detail: Some(detail),
+            ..finished(made, None)
+        })
+    }
+
+    /// Returns the reply that ends the turn, if these calls do.
+    async fn run_proposed(
+        &self,
+        session: &mut Session,
+        steps: Vec<Step>,
+        made: &mut Vec<Call>,
+        dialogue: &mut Dialogue,
+    ) -> Result<Option<Reply>, Stop> {
+        if steps.is_empty() {
+            return Ok(None);
+        }
+        let mut plan = Plan::new(self.router(), Some(Tier::Llm), steps, self.text());
+        plan.dangerous |= session.dangerous;
+        let reply = match self.step(session, Event::Propose(plan)) {
+            Action::Release(mut plan) => {
+                plan.number(&mut session.record.last_id);
+                self.advance(session, plan, Op::Chat).await?
+            }
+            held => return Ok(Some(Reply { completed: std::mem::take(made), ..self.hold(held).await })),
+        };
+        if self.must_report(&reply) {
+            return Ok(Some(match reply.status {
+                Status::Ready => Reply { completed: std::mem::take(made), ..reply },
+                _ => finished([std::mem::take(made), reply.calls].concat(), None),
+            }));
+        }
+        self.show(dialogue, &reply.calls);
+        made.extend(reply.calls);
+        Ok(None)
+    }
+
+    /// Adds calls and the first page of each result, and a way to read on if there is more.
+    fn show(&self, dialogue: &mut Dialogue, calls: &[Call]) {
+        let mut is_cut = false;
+        let shown = |call: &Call, result: &Value| {
+            let (mut first, pages) = page(result, 0, PAGE);
+            if pages > 1 {
+                (first["more"], is_cut) = (format!("Call {READ_MORE} with call {} and a page.", call.id).into(), true);
+            }
+            first
+        };
+        let calls: Vec<_> = calls.iter().map(|call| self.masked(call)).collect();
+        dialogue.turns.extend(as_turns(&calls, self.router(), shown));
+        if is_cut && dialogue.offers.iter().all(|offer| offer.name != READ_MORE) {
+            let number = json!({"type": "integer"});
+            let schema = json!({"type": "object", "properties": {"call": number, "page": number}, "required": ["call", "page"], "additionalProperties": false});
+            dialogue.offers.push(Offer::new(READ_MORE, "Read a further page of a long result.", schema));
+        }
+    }
+
+    fn summary(&self, made: &[Call]) -> String {
+        let line = |call: &Call| {
+            format!("\n- {}: {}", self.masked(call), if call.error.is_some() { "failed" } else { "done" })
+        };
+        format!("Calls already made, which will not be repeated:{}", made.iter().map(line).collect::<String>())
+    }
+
+    fn without_the_model(&self, made: Vec<Call>, pass: Pass, unsure: Option<Decision>) -> Reply {
+        self.service.stats.count_llm_failure();
+        let reply = match unsure.filter(|_| made.is_empty()) {
+            Some(decision) => Reply {
+                status: Status::NoMatch,
+                proposed: replies::from_decision(self.keeper(), self.text(), decision).proposed,
+                ..Reply::default()
+            },
+            None => finished(made, None),
+        };
+        Reply { reason: Some(pass.reason), detail: pass.detail, ..reply }
+    }
+}
+
+fn finished(made: Vec<Call>, words: Option<String>) -> Reply {
+    let status = if made.iter().any(|call| call.error.is_some()) { Status::Failed } else { Status::Done };
+    Reply { status, tier: Some(Tier::Llm), calls: made, reply: words, ..Reply::default() }
+}
+
+fn read_page(read: &RawCall, made: &[Call]) -> [llm::Turn; 2] {
+    let number = |key: &str| read.arguments[key].as_u64().or_else(|| read.arguments[key].as_str()?.parse().ok());
+    let result = made.iter().find(|call| Some(call.id) == number("call")).and_then(|call| call.result.as_ref());
+    let content =
+        result.zip(number("page")).map(|(result, number)| page(result, (number as usize).saturating_sub(1), PAGE).0);
+    let (is_error, content) = (content.is_none(), content.unwrap_or(json!({"error": "there is no such call or page"})));
+    [
+        llm::Turn::Assistant { text: String::new(), calls: vec![read.clone()] },
+        llm::Turn::Result { call_id: read.id.clone(), content: content.to_string(), is_error },
+    ]
+}

@@ -1,0 +1,286 @@
+//! A request that keeps state or runs something.
+
+mod agent;
+mod once;
+mod queue;
+mod running;
+mod session;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+pub use queue::Queue;
+
+use super::{Handled, Service, replies};
+use crate::api::{Call, ErrorCode, Fault, Op, Reply, Request, Status};
+use crate::args::{Argument, Utterance};
+use crate::conversation::{Action, Event, Gate, Gatekeeper, Listener, Plan, State, Thread, step};
+use crate::execute::FailureCode;
+use crate::router::{Decision, Inquiry, Outcome, Query, Router, Step};
+use crate::tiers::Proposal;
+use session::{Session, Stop};
+
+struct Turn<'a> {
+    service: &'a Service,
+    request: &'a Request,
+    inquiry: Inquiry<'a>,
+    /// The client has gone. That cancels the LLM, and never a call that has begun.
+    gone: CancellationToken,
+    has_run: AtomicBool,
+}
+
+/// What a sentence comes to.
+enum Meaning {
+    Event(Event),
+    /// The cheap tiers are unsure, and the agent loop may have it.
+    Open(Decision),
+}
+
+impl Service {
+    pub(super) fn take_turn(self: &Arc<Self>, request: Request, router: Arc<Router>, query: Query) -> Handled {
+        let mut ticket = request.conversation.as_deref().map(|conversation| self.queue.join(conversation));
+        let (service, gone) = (Arc::clone(self), CancellationToken::new());
+        let on_drop = gone.clone().drop_guard();
+        let task = self.turns.spawn(async move {
+            if let Some(ticket) = &mut ticket {
+                ticket.wait().await;
+            }
+            let turn = Turn {
+                service: &service,
+                request: &request,
+                inquiry: router.inquire(&query),
+                gone,
+                has_run: false.into(),
+            };
+            turn.once().await.unwrap_or_else(|fault| service.refuse(fault.into()))
+        });
+        Handled::Later(Box::pin(async move {
+            let _on_drop = on_drop;
+            task.await.unwrap_or_else(|_| Fault::panicked().into())
+        }))
+    }
+}
+
+impl Turn<'_> {
+    fn router(&self) -> &Router {
+        self.inquiry.router
+    }
+
+    fn keeper(&self) -> Gatekeeper<'_> {
+        Gatekeeper { router: self.router(), roles: self.request.roles(), context: self.inquiry.context() }
+    }
+
+    /// `call` without the values of its secret params.
+    fn masked(&self, call: &Call) -> Call {
+        Call {
+            args: self.keeper().policy(call).map(|policy| policy.masked(&call.args)).unwrap_or_default(),
+            ..call.clone()
+        }
+    }
+
+    fn text(&self) -> &str {
+        self.request.text.as_deref().unwrap_or_default()
+    }
+
+    /// The request's present, in milliseconds since 1970.
+    fn now(&self) -> i64 {
+        self.inquiry.context().present.now().timestamp().as_millisecond()
+    }
+
+    async fn unless_gone<T>(&self, work: impl Future<Output = T>) -> Result<T, Stop> {
+        self.gone.run_until_cancelled(work).await.ok_or_else(|| Fault::invalid("the client has gone").into())
+    }
+
+    /// Starts over whenever another daemon has taken a turn in between.
+    async fn take(&self) -> Result<Reply, Fault> {
+        loop {
+            let mut session = Session::open(self).await?;
+            let outcome = async {
+                let mut reply = self.respond(&mut session).await?;
+                session.close(self, &mut reply).await?;
+                Ok(Reply { revision: Some(self.router().revision), ..reply })
+            };
+            match outcome.await {
+                Ok(reply) => return Ok(reply),
+                Err(Stop::Fault(fault)) => return Err(fault),
+                Err(Stop::Overtaken) => {}
+            }
+        }
+    }
+
+    async fn respond(&self, session: &mut Session) -> Result<Reply, Stop> {
+        if let Some((plan, _)) =
+            session.record.thread().running.take().filter(|(plan, _)| plan.open_calls().next().is_some())
+        {
+            return Ok(self.report_interrupted(plan).await);
+        }
+        match self.request.op {
+            Op::Call => {
+                let action = self.step(session, Event::Propose(self.named_call()?));
+                match action {
+                    Action::Hold(Gate::Confirm, plan) if self.request.confirmed => {
+                        self.release(session, plan, Op::Call).await
+                    }
+                    action => self.act(session, action).await,
+                }
+            }
+            Op::Result => self.take_results(session).await,
+            _ => self.take_sentence(session).await,
+        }
+    }
+
+    async fn take_sentence(&self, session: &mut Session) -> Result<Reply, Stop> {
+        let (started, text) = (Instant::now(), self.text());
+        let (mut meaning, mut explanation) = self.understand(
+            session.record.thread(),
+            self.service.look_again(&self.inquiry, text, self.inquiry.decide(text)).await,
+        );
+        if let Meaning::Open(decision) = meaning {
+            if self.request.op == Op::Chat && decision.is_open && !session.record.thread().state.is_asking() {
+                let reply = self.converse(session, Vec::new(), Some(decision)).await?;
+                self.service.stats.count(&reply, self.router(), started.elapsed());
+                return Ok(reply);
+            }
+            let history = if decision.is_open { session.history(self, &[]).await? } else { Vec::new() };
+            let mut decision = self
+                .unless_gone(self.service.consult(&self.inquiry, text, history, Decision { explanation, ..decision }))
+                .await?;
+            explanation = decision.explanation.take();
+            meaning = self.meaning_of(decision);
+        }
+        let took = started.elapsed();
+        let mut reply = match meaning {
+            Meaning::Event(event) => {
+                let action = self.step(session, event);
+                self.act(session, action).await?
+            }
+            Meaning::Open(decision) => match self.step(session, Event::Unclear) {
+                Action::Nothing => replies::from_decision(self.keeper(), text, decision),
+                action => self.act(session, action).await?,
+            },
+        };
+        reply.add_explanation(explanation);
+        self.service.stats.count(&reply, self.router(), took);
+        Ok(reply)
+    }
+
+    fn understand(&self, thread: &mut Thread, mut fresh: Decision) -> (Meaning, Option<Box<crate::router::Explained>>) {
+        // A follow-up or a pick refers to what was just said.
+        if self.now() - thread.last_at > self.router().policies.confirm_ttl.as_millis() as i64 {
+            (thread.last, thread.items) = (None, Vec::new());
+        }
+        let (utterance, explanation) = (Utterance::new(self.text(), self.inquiry.context()), fresh.explanation.take());
+        let listener = Listener { utterance: &utterance, keeper: self.keeper(), scope: self.inquiry.scope(), thread };
+        let likeliest = if thread.items.is_empty() { None } else { self.inquiry.likeliest(&utterance) };
+        let meaning = match listener.listen(&fresh.outcome, likeliest) {
+            Some(event) => Meaning::Event(event),
+            None if fresh.is_open => Meaning::Open(fresh),
+            None => self.meaning_of(fresh),
+        };
+        (meaning, explanation)
+    }
+
+    fn meaning_of(&self, decision: Decision) -> Meaning {
+        match decision.outcome {
+            Outcome::Calls(tier, steps) => {
+                Meaning::Event(Event::Propose(Plan::new(self.router(), Some(tier), steps, self.text())))
+            }
+            Outcome::Ambiguous(tier, options) if !options.is_empty() => {
+                Meaning::Event(Event::Offer(replies::readings(self.router(), tier, options, self.text())))
+            }
+            _ => Meaning::Open(Decision { is_open: false, ..decision }),
+        }
+    }
+
+    fn step(&self, session: &mut Session, event: Event) -> Action {
+        let (thread, patience) = (session.record.thread(), self.router().policies.confirm_ttl.as_millis() as i64);
+        let (state, action) = step(std::mem::take(&mut thread.state), event, &self.keeper(), self.now(), patience);
+        thread.state = state;
+        action
+    }
+
+    async fn act(&self, session: &mut Session, action: Action) -> Result<Reply, Stop> {
+        match action {
+            Action::Release(plan) => self.release(session, plan, self.request.op).await,
+            held => Ok(self.hold(held).await),
+        }
+    }
+
+    /// The reply for an action that runs nothing.
+    async fn hold(&self, action: Action) -> Reply {
+        match action {
+            Action::Hold(gate, plan) => {
+                let outcome = [(Gate::Denied, "denied"), (Gate::Confirm, "needs_confirmation")]
+                    .into_iter()
+                    .find(|(refusal, _)| *refusal == gate);
+                if let Some((_, outcome)) = outcome {
+                    self.audit_all(&plan, outcome).await;
+                }
+                replies::at_gate(self.keeper(), gate, plan)
+            }
+            Action::Cancel(mut plan, why) => {
+                self.audit_all(&plan, "cancelled").await;
+                Reply {
+                    detail: Some(why.into()),
+                    proposed: std::mem::take(&mut plan.calls),
+                    ..replies::of_plan(Status::Cancelled, plan)
+                }
+            }
+            Action::AskWhich(options) => replies::ambiguous(&options),
+            Action::Release(_) | Action::Nothing => Reply::default(),
+        }
+    }
+
+    /// The plan of a `call` op.
+    fn named_call(&self) -> Result<Plan, Fault> {
+        let (catalog, invalid) =
+            (&self.router().catalog, |message: String| Fault::new(ErrorCode::InvalidArguments, message));
+        let name = self.request.tool.as_deref().ok_or_else(|| Fault::invalid("this op needs `tool`"))?;
+        let tool = catalog.require(name).map_err(|message| Fault::new(ErrorCode::UnknownTool, message))?;
+        let argument = |(name, value)| {
+            let name: &String = name;
+            let unknown = |advice| invalid(format!("`{}` has no param `{name:.64}`; {advice}", catalog[tool].name));
+            catalog[tool].signature.find(name).map(|param| Argument::json(param, value)).map_err(unknown)
+        };
+        let given = self.request.args.iter().flatten().filter(|(_, value): &(_, &Value)| !value.is_null());
+        // Someone who may not call a tool learns nothing of its params.
+        let proposal = if self.router().policies[tool].allows(self.request.roles()) {
+            let (arguments, utterance) =
+                (given.map(argument).collect::<Result<_, _>>()?, Utterance::new("", self.inquiry.context()));
+            Proposal::new(tool, &arguments, &utterance, self.inquiry.scope())
+                .map_err(|fault| invalid(fault.to_string()))?
+        } else {
+            let bound =
+                crate::args::Bound { args: self.request.args.clone().unwrap_or_default(), ..Default::default() };
+            Proposal { bound, ..Proposal::bare(tool, 1.0) }
+        };
+        Ok(Plan::new(self.router(), None, vec![Step { proposal, after: Vec::new() }], ""))
+    }
+
+    async fn take_results(&self, session: &mut Session) -> Result<Reply, Stop> {
+        let thread = session.record.thread();
+        let State::WaitingForResults(mut plan) = std::mem::take(&mut thread.state) else {
+            return Err(Fault::invalid("this user has no call waiting for a result in this conversation").into());
+        };
+        for given in &self.request.results {
+            let call = plan.calls.iter_mut().find(|call| call.id == given.id && call.is_open());
+            let call =
+                call.ok_or_else(|| Fault::invalid(format!("no call with id {} is waiting for a result", given.id)))?;
+            match &given.error {
+                Some(error) => {
+                    call.error =
+                        Some(serde_json::from_value(error.clone()).unwrap_or_else(|_| {
+                            FailureCode::Fatal.because(error.as_str().unwrap_or(&error.to_string()))
+                        }))
+                }
+                None => call.result = Some(given.result.clone()),
+            }
+        }
+        let op = thread.op;
+        self.proceed(session, plan, op).await
+    }
+}

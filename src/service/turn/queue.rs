@@ -1,0 +1,47 @@
+//! Keeps the turns of one conversation in the order that they arrived.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashMap;
+use tokio::sync::oneshot;
+
+/// For each busy conversation, the latest turn's number and the end of that turn.
+type Tails = Arc<Mutex<HashMap<String, (u64, oneshot::Receiver<()>)>>>;
+
+#[derive(Debug, Default)]
+pub struct Queue(Tails);
+
+/// A place in line, given up when it is dropped.
+pub struct Ticket {
+    tails: Tails,
+    conversation: String,
+    number: u64,
+    ahead: Option<oneshot::Receiver<()>>,
+    _ends: oneshot::Sender<()>,
+}
+
+impl Queue {
+    pub fn join(&self, conversation: &str) -> Ticket {
+        let (mut tails, (ends, end)) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), oneshot::channel());
+        let number = tails.get(conversation).map_or(0, |(latest, _)| latest + 1);
+        let ahead = tails.insert(conversation.into(), (number, end)).map(|(_, end)| end);
+        Ticket { tails: Arc::clone(&self.0), conversation: conversation.into(), number, ahead, _ends: ends }
+    }
+}
+
+impl Ticket {
+    pub async fn wait(&mut self) {
+        if let Some(ahead) = self.ahead.take() {
+            _ = ahead.await;
+        }
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let mut tails = self.tails.lock().unwrap_or_else(PoisonError::into_inner);
+        if tails.get(&self.conversation).is_some_and(|(latest, _)| *latest == self.number) {
+            tails.remove(&self.conversation);
+        }
+    }
+}
