@@ -1,18 +1,20 @@
 """Measures accuracy through the socket, with no LLM.
 
 Usage: accuracy.py CORPORA dev|test [NAME...]
+Set ENCODER to a model's name to measure with `fuzzy.encoder`.
 CORPORA holds one folder for each corpus, with registry.yaml, dev.jsonl and test.jsonl.
 """
 
 from __future__ import annotations
 
+import os
 import random
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-import yaml
-from daemon import Json, ask, read_lines, serve
+from daemon import Json, ask, read_lines, read_registry, serve
 
 
 def percent(part: float, whole: float) -> str:
@@ -21,8 +23,16 @@ def percent(part: float, whole: float) -> str:
 
 def route(registry: Path | Json, rows: list[Json], extra: Callable[[Json], Json] = lambda _: {}) -> list[Json]:
     requests = [{"text": row["text"], "now": row.get("now"), **extra(row)} for row in rows]
-    with serve(registry) as daemon:
-        return ask(daemon, requests)
+    if "ENCODER" not in os.environ:
+        with serve(registry) as daemon:
+            return ask(daemon, requests)
+    with serve({**read_registry(registry), "fuzzy": {"encoder": os.environ["ENCODER"]}}) as daemon:
+        started = time.perf_counter()
+        replies = ask(daemon, requests)
+        encoded = ask(daemon, [{"op": "stats"}])[0]["encoded"]
+        each_ms = (time.perf_counter() - started) * 1000 / max(encoded, 1)
+        print(f"{percent(encoded, len(rows))}% reached the encoder, {each_ms:.1f} ms each; load {daemon.load_s:.0f} s")
+        return replies
 
 
 def tools_named(reply: Json) -> list[str]:
@@ -76,7 +86,7 @@ def several(corpus: Path, rows: list[Json]) -> str:
 
 
 def small_registries(corpus: Path, rows: list[Json]) -> str:
-    tools = yaml.load((corpus / "registry.yaml").read_bytes(), yaml.CSafeLoader)["tools"]
+    tools = read_registry(corpus / "registry.yaml")["tools"]
     figures = []
     for size in (3, 12):
         own: list[bool] = []
@@ -110,7 +120,9 @@ def main() -> None:
         if not wanted or name in wanted or measure.__name__ in wanted:
             # Some corpora have only a dev split.
             used = split if (corpora / name / f"{split}.jsonl").exists() else "dev"
-            print(f"{name:17}{used:5}{measure(corpora / name, read_lines(corpora / name / f'{used}.jsonl'))}", flush=True)
+            print(
+                f"{name:17}{used:5}{measure(corpora / name, read_lines(corpora / name / f'{used}.jsonl'))}", flush=True
+            )
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,6 +25,10 @@ BINARY = os.environ.get("INTENTD", str(ROOT / "target/release/intentd"))
 
 def read_lines(path: Path) -> list[Json]:
     return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+
+
+def read_registry(registry: Path | Json) -> Json:
+    return registry if isinstance(registry, dict) else yaml.load(registry.read_bytes(), yaml.CSafeLoader)
 
 
 @dataclass

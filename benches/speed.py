@@ -20,8 +20,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import peers
-import yaml
-from daemon import BINARY, ROOT, Daemon, Json, ask, read_lines, serve
+from daemon import BINARY, ROOT, Daemon, Json, ask, read_lines, read_registry, serve
 
 SCRATCH = tempfile.TemporaryDirectory()
 
@@ -54,11 +53,6 @@ def sentences(path: Path) -> list[str]:
     return texts
 
 
-def registry_of(corpus: Path) -> Json:
-    registry: Json = yaml.load((corpus / "registry.yaml").read_bytes(), yaml.CSafeLoader)
-    return registry
-
-
 def row(work: str, ours: str, theirs: str = "") -> None:
     print(f"| {work} | {ours} | {theirs} |", flush=True)
 
@@ -66,7 +60,7 @@ def row(work: str, ours: str, theirs: str = "") -> None:
 def against_fasttext(corpora: Path) -> None:
     corpus = corpora / "clinc150"
     texts = sentences(corpus / "test.jsonl")
-    train_s, peer_us = peers.fasttext_times(registry_of(corpus), texts)
+    train_s, peer_us = peers.fasttext_times(read_registry(corpus / "registry.yaml"), texts)
     with serve(corpus / "registry.yaml") as daemon:
         ours = each_us(daemon, texts)
         row("clinc150, pipelined", f"{ours:.2f} µs", f"fastText {peer_us:.1f} µs: {peer_us / ours:.1f}×")
@@ -78,7 +72,7 @@ def against_fasttext(corpora: Path) -> None:
 
 def against_hassil(corpora: Path) -> None:
     texts = sentences(corpora / "home-en/dev.jsonl")
-    peer_us = peers.hassil_us(registry_of(corpora / "home-en"), texts)
+    peer_us = peers.hassil_us(read_registry(corpora / "home-en/registry.yaml"), texts)
     with serve(corpora / "home-en/registry.yaml") as daemon:
         ours = each_us(daemon, texts)
         row("home-en, pipelined", f"{ours:.2f} µs", f"hassil {peer_us:.0f} µs: {peer_us / ours:.0f}×")

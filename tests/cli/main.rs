@@ -1,0 +1,17 @@
+//! Tests that drive the real binary, most of them over its socket.
+
+mod agent;
+mod arguments;
+mod check;
+mod commands;
+mod conversation;
+mod daemon;
+mod eval;
+mod execute;
+mod fuzzy;
+mod learning;
+mod llm;
+mod regex;
+mod reload;
+#[path = "../support/mod.rs"]
+mod support;
