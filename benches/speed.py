@@ -162,7 +162,7 @@ def scale(_: Path) -> None:
             facts = f"loads in {daemon.load_s:.2f} s, {right / 30:.0f}% answered rightly"
             row(f"{count} made-up tools", f"{each_us(daemon, texts):.1f} µs", f"{facts}, {daemon.resident_mb():.0f} MB")
     for count in (10, 5000):
-        param = {"params": {"id": "integer"}}
+        param: Json = {"params": {"id": "integer"}}
         tools = [{"name": f"t{n}", "patterns": [rf"^open\s+{words[n]} (?P<id>\d+)$"], **param} for n in range(count)]
         with serve({"tools": tools}) as daemon:
             ours = each_us(daemon, [f"open {words[n % count]} {n}" for n in range(3000)])

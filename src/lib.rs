@@ -28,6 +28,8 @@ pub mod eval;
 pub mod execute;
 pub mod grammar;
 pub mod guards;
+pub mod import;
+pub mod mcp;
 pub mod net;
 mod private;
 pub mod registry;

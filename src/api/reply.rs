@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -11,7 +12,7 @@ use crate::router::{Explained, Explanation, Revision};
 use crate::tiers::fuzzy::Candidate;
 use crate::tiers::{Reason, Tier};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// The calls are valid and have not been run.
@@ -30,7 +31,7 @@ pub enum Status {
     Error,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,6 +42,7 @@ pub struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confidence: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub revision: Option<Revision>,
     pub calls: Vec<Call>,
     /// Calls that `chat` ran before it came to those in `calls`.
@@ -73,7 +75,7 @@ pub struct Reply {
     pub report: Option<Box<Map<String, Value>>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Call {
     pub id: u64,
@@ -111,7 +113,7 @@ impl std::fmt::Display for Call {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorCode {
     InvalidJson,
@@ -119,6 +121,8 @@ pub enum ErrorCode {
     UnknownTool,
     InvalidArguments,
     TooLarge,
+    Unauthorized,
+    Forbidden,
     NotFound,
     MethodNotAllowed,
     ReloadFailed,
@@ -131,6 +135,8 @@ impl ErrorCode {
     pub fn http_status(self) -> u16 {
         match self {
             Self::InvalidJson | Self::InvalidRequest | Self::UnknownTool | Self::InvalidArguments => 400,
+            Self::Unauthorized => 401,
+            Self::Forbidden => 403,
             Self::NotFound => 404,
             Self::MethodNotAllowed => 405,
             Self::TooLarge => 413,
@@ -141,7 +147,7 @@ impl ErrorCode {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error, JsonSchema)]
 #[error("{message}")]
 pub struct Fault {
     pub code: ErrorCode,
@@ -161,11 +167,8 @@ impl Fault {
         Self::new(ErrorCode::Internal, "intentd failed on this request; its log has the place")
     }
 
-    pub fn oversized() -> Self {
-        Self::new(
-            ErrorCode::TooLarge,
-            format!("the request is larger than the limit of {} bytes", super::LARGEST_REQUEST),
-        )
+    pub fn oversized(limit: usize) -> Self {
+        Self::new(ErrorCode::TooLarge, format!("the request is larger than the limit of {limit} bytes"))
     }
 }
 

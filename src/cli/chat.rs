@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use intentd::api::{Op, Reply, Request, Roles, Status, wire_name};
+use intentd::api::{Op, Reply, Request, Status, wire_name};
 use intentd::eval::microseconds;
 use rustyline::error::ReadlineError;
 
-use super::client::Target;
+use super::client::{Speaker, Target};
 use super::{print, show};
 
 #[derive(Args)]
@@ -19,25 +19,15 @@ pub struct Chat {
     /// Go on with this conversation [default: a new one]
     #[arg(long, value_name = "NAME")]
     conversation: Option<String>,
-    /// Who speaks
-    #[arg(long, value_name = "NAME", env = "USER")]
-    user: Option<String>,
-    /// A role to speak in; may be repeated
-    #[arg(long, value_name = "NAME")]
-    role: Vec<String>,
+    #[command(flatten)]
+    speaker: Speaker,
 }
 
 impl Chat {
     pub async fn run(self) -> Result<ExitCode> {
-        let (mut client, mut editor) = (self.target.reach().await?, rustyline::DefaultEditor::new()?);
+        let (client, mut editor) = (self.target.reach().await?, rustyline::DefaultEditor::new()?);
         let conversation = self.conversation.or_else(|| Some(format!("chat-{:016x}", fastrand::u64(..))));
-        let common = Request {
-            op: Op::Chat,
-            conversation,
-            user: self.user,
-            role: Some(Roles::Several(self.role)),
-            ..Request::default()
-        };
+        let common = Request { op: Op::Chat, conversation, ..self.speaker.request() };
         loop {
             let text = match editor.readline("> ") {
                 Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(ExitCode::SUCCESS),

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use intentd::registry::Registry;
 use intentd::router::Router;
+use intentd::service::Loader;
 
 use super::{RegistryArgs, exit_code, print};
 
@@ -17,7 +17,8 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
-        let (tools, report) = match Router::check(Registry::read(&self.registry.registry)?) {
+        let loader = Loader::new(&self.registry.registry, self.registry.place());
+        let (tools, report) = match Router::check(loader.read(Loader::PATIENCE)?) {
             Ok((router, warnings)) => (Some(router.catalog.tools.len()), warnings),
             Err(problems) => (None, problems),
         };

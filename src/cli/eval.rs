@@ -19,10 +19,10 @@ pub struct Eval {
     #[arg(long)]
     json: bool,
     /// Stop after the fuzzy tier
-    #[arg(long)]
+    #[arg(long, env = "INTENTD_NO_LLM")]
     no_llm: bool,
     /// Fail if a smaller share of the in-scope sentences gets the right calls
-    #[arg(long, value_name = "PERCENT")]
+    #[arg(long, value_name = "PERCENT", env = "INTENTD_MIN_ANSWERED")]
     min_answered: Option<f64>,
     /// Also write the report as one page
     #[arg(long, value_name = "FILE")]
@@ -44,7 +44,7 @@ impl Eval {
         };
         let (baseline, fixtures) =
             (self.baseline.as_ref().map(read_baseline).transpose()?, eval::load(&self.fixtures)?);
-        let service = self.registry.open_with(self.registry.place().forgetful())?;
+        let service = self.registry.open_with(self.registry.place().forgetful(), intentd::service::Loader::PATIENCE)?;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?;
         let bar = ProgressBar::with_draw_target(Some(fixtures.len() as u64), ProgressDrawTarget::stderr_with_hz(5))
             .with_style(style);

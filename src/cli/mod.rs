@@ -3,21 +3,27 @@
 mod chat;
 mod check;
 mod client;
+mod describe;
 mod eval;
+mod import;
+mod init;
 mod logging;
+mod mcp;
 mod route;
 mod serve;
 mod show;
 mod stats;
 mod suggest;
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand};
-use intentd::service::{Service, StatePlace};
+use intentd::service::{Loader, Service, StatePlace};
 
 const DEFAULT_SOCKET: &str = "intentd.sock";
 
@@ -47,6 +53,14 @@ enum Command {
     Stats(stats::Stats),
     /// Print or add examples from the LLM tier's decisions
     Suggest(suggest::Suggest),
+    /// Write a small registry and fixtures to start from
+    Init(init::Init),
+    /// Convert another system's tools or intents to a registry
+    Import(import::Import),
+    /// Serve the tools over MCP, on standard input and output
+    Mcp(mcp::Mcp),
+    #[command(flatten)]
+    Describe(describe::Describe),
 }
 
 #[derive(Args)]
@@ -65,11 +79,11 @@ impl RegistryArgs {
     }
 
     fn open(&self) -> Result<Arc<Service>> {
-        self.open_with(self.place())
+        self.open_with(self.place(), Loader::PATIENCE)
     }
 
-    fn open_with(&self, state: StatePlace) -> Result<Arc<Service>> {
-        let (service, warnings) = Service::open(&self.registry, state)?;
+    fn open_with(&self, state: StatePlace, patience: Duration) -> Result<Arc<Service>> {
+        let (service, warnings) = Service::open_within(&self.registry, state, patience)?;
         if warnings.warnings > 0 {
             tracing::warn!(
                 "the registry has {} warnings, which `intentd check` shows; the first is {}",
@@ -84,6 +98,7 @@ impl RegistryArgs {
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         let is_daemon = matches!(self.command, Command::Serve(_));
+        let inherited = if is_daemon { intentd::daemon::Socket::inherited()? } else { None };
         self.logging.start(is_daemon)?;
         let runtime = if is_daemon {
             tokio::runtime::Builder::new_multi_thread()
@@ -94,7 +109,11 @@ impl Cli {
         .build()?;
         let code = runtime.block_on(async {
             match self.command {
-                Command::Serve(command) => command.run().await,
+                Command::Serve(command) => command.run(inherited).await,
+                Command::Init(command) => command.run(),
+                Command::Import(command) => command.run(),
+                Command::Mcp(command) => command.run().await,
+                Command::Describe(command) => command.run(),
                 Command::Route(command) => command.run().await,
                 Command::Eval(command) => command.run().await,
                 Command::Check(command) => command.run(),
@@ -112,8 +131,14 @@ fn exit_code(success: bool) -> ExitCode {
     if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
+/// Overwrites nothing.
+fn create_file(path: &Path, text: &str) -> Result<()> {
+    std::fs::File::create_new(path)
+        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Prints a line. Unlike `println!`, it does not panic when the pipe is closed.
 fn print(line: impl std::fmt::Display) -> std::io::Result<()> {
-    use std::io::Write;
     writeln!(std::io::stdout(), "{line}")
 }

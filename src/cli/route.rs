@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use intentd::api::{Fault, Reply, Request, Status};
 
-use super::client::Target;
+use super::client::{Speaker, Target};
 use super::{exit_code, show};
 
 #[derive(Args)]
@@ -21,15 +21,17 @@ pub struct Route {
     #[arg(long)]
     explain: bool,
     /// The present, such as 2027-01-04T09:00:00+08:00
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", env = "INTENTD_NOW")]
     now: Option<String>,
+    #[command(flatten)]
+    speaker: Speaker,
     /// The sentence [default: one a line from standard input]
     text: Vec<String>,
 }
 
 impl Route {
     pub async fn run(self) -> Result<ExitCode> {
-        let mut client = self.target.reach().await?;
+        let client = self.target.reach().await?;
         let (mut input, mut output) = (BufReader::new(std::io::stdin()), BufWriter::new(std::io::stdout()));
         let (mut line, mut all_valid) = (self.text.join(" ").into_bytes(), true);
         while !self.text.is_empty() || input.read_until(b'\n', &mut line)? > 0 {
@@ -39,7 +41,12 @@ impl Route {
                     let text = text.trim_start_matches('\u{feff}').trim();
                     Some(
                         client
-                            .ask(Request { explain: self.explain, now: self.now.clone(), ..Request::route(text) })
+                            .ask(Request {
+                                explain: self.explain,
+                                now: self.now.clone(),
+                                text: Some(text.into()),
+                                ..self.speaker.request()
+                            })
                             .await?,
                     )
                 }

@@ -1,19 +1,25 @@
 //! `intentd serve`.
 
+use std::os::unix::net::UnixListener;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use intentd::api::{Op, Request};
 use intentd::daemon::{self, Socket, Watch};
+use sd_notify::NotifyState;
+use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
 use super::{DEFAULT_SOCKET, RegistryArgs};
 
 /// Compiling gives way to requests.
 const COMPILER_NICENESS: i32 = 5;
+/// An MCP server that is slower to start adds its tools later.
+const MCP_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Args)]
 pub struct Serve {
@@ -25,6 +31,9 @@ pub struct Serve {
     /// The socket's permissions, such as 660 for a neighbour in the same group
     #[arg(long, value_name = "OCTAL", env = "INTENTD_SOCKET_MODE", default_value = "600", value_parser = octal)]
     socket_mode: u32,
+    /// Also serve HTTP and the console on this TCP address, to those with a token (INTENTD_TOKEN)
+    #[arg(long, value_name = "ADDR", env = "INTENTD_LISTEN")]
+    listen: Option<String>,
 }
 
 fn octal(text: &str) -> Result<u32, &'static str> {
@@ -32,17 +41,24 @@ fn octal(text: &str) -> Result<u32, &'static str> {
 }
 
 impl Serve {
-    pub async fn run(self) -> Result<ExitCode> {
+    pub async fn run(self, inherited: Option<UnixListener>) -> Result<ExitCode> {
         // Only on Linux is niceness a thread's own.
         let be_nice = |_| _ = cfg!(target_os = "linux").then(|| rustix::process::nice(COMPILER_NICENESS));
         let compilers = rayon::ThreadPoolBuilder::new().thread_name(|_| "compiler".into()).start_handler(be_nice);
         compilers.build_global()?;
         let mut hangup = signal(SignalKind::hangup())?;
-        let service = self.registry.open()?;
+        let service = self.registry.open_with(self.registry.place(), MCP_PATIENCE)?;
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         tokio::spawn(Watch::start(Arc::clone(&service)).run());
 
-        let socket = Socket::bind(&self.socket, self.socket_mode)?;
+        let mut network = None;
+        if let Some(address) = &self.listen {
+            let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+            tracing::info!("the console is at http://{}/", listener.local_addr()?);
+            network = Some((listener, daemon::host_token(&self.registry.place())?));
+        }
+        let socket = inherited.map_or_else(|| Socket::bind(&self.socket, self.socket_mode), Socket::adopt)?;
+        _ = sd_notify::notify(&[NotifyState::Ready]);
         let router = service.router();
         tracing::info!(socket = %self.socket.display(), tools = router.catalog.tools.len(), revision = %router.revision, "listening");
         drop(router);
@@ -58,8 +74,9 @@ impl Serve {
                 _ = terminate.recv() => {}
                 _ = interrupt.recv() => {}
             }
+            _ = sd_notify::notify(&[NotifyState::Stopping]);
         };
-        daemon::serve(service, socket, stop).await;
+        daemon::serve(service, socket, network, stop).await;
         Ok(ExitCode::SUCCESS)
     }
 }

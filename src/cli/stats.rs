@@ -30,7 +30,7 @@ impl Stats {
             print(json)?;
             return Ok(ExitCode::SUCCESS);
         }
-        let Summary { total, tiers, incomplete, unanswered, llm, reloads, tools, uptime_s, errors, .. } =
+        let Summary { total, tiers, incomplete, unanswered, llm, reloads, tools, uptime_s, errors, proxy, .. } =
             serde_json::from_value(json)?;
         let row = |name: &str, count: u64| {
             vec![name.into(), count.to_string(), percent((total > 0).then(|| count as f64 / total as f64))]
@@ -46,6 +46,12 @@ impl Stats {
             "LLM: {} calls avoided, {} requests, {} failures, {} cache hits, {} tokens in and {} out.",
             llm.calls_avoided, llm.requests, llm.failures, llm.cache_hits, llm.input_tokens, llm.output_tokens
         ))?;
+        if proxy.forwarded > 0 {
+            print(format_args!(
+                "Chat completions: {} forwarded; in shadow mode, {} would have been answered and {} agreed.",
+                proxy.forwarded, proxy.would_answer, proxy.agreed
+            ))?;
+        }
         let revision = reply.revision.unwrap_or_default();
         print(format_args!(
             "Registry: revision {revision}, {tools} tools, {} reloads and {} that failed.",

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
+use intentd::registry::Source;
 use intentd::registry::edit::{add_examples, scalar};
-use intentd::registry::{Registry, Source};
 
 use super::{RegistryArgs, print};
 
@@ -25,7 +25,8 @@ pub struct Suggest {
 
 impl Suggest {
     pub async fn run(self) -> Result<ExitCode> {
-        let (service, registry) = (self.registry.open()?, Registry::read(&self.registry.registry)?);
+        let service = self.registry.open()?;
+        let registry = service.loader.read(std::time::Duration::ZERO)?;
         let found = if self.generate {
             service.draft_examples(&registry.spec).await?
         } else {
@@ -60,7 +61,7 @@ impl Suggest {
 fn apply(path: &Path, tool: &str, examples: &[String]) -> Result<()> {
     let (path, text) = (path.canonicalize()?, Source::read(path).map_err(|message| anyhow!(message))?.text);
     let edited = add_examples(&text, tool, examples)
-        .context("its `examples` are an alias or a single text; paste the lines above by hand")?;
+        .context("its `examples` are an alias or a single text, or it has no entry; paste the lines above by hand")?;
     let mark = if std::fs::read(&path)?.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
     let staging = path.with_file_name(format!(".intentd-{}.tmp", std::process::id()));
     std::fs::write(&staging, [mark, &edited].concat())?;

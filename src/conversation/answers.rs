@@ -64,3 +64,8 @@ pub fn telling_words(sentence: &Sentence, taken: &[Span]) -> Vec<usize> {
     }
     words
 }
+
+/// Whether the sentence points back at something, or opens as a correction or a follow-up does.
+pub fn leans_on_earlier_turns(sentence: &Sentence) -> bool {
+    sentence.cues.contains(Cues::REFERENCE) || phrase(sentence, 0, &[Meaning::Instead]).is_some()
+}

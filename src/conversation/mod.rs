@@ -10,6 +10,7 @@ mod plan;
 mod record;
 pub mod store;
 
+pub use answers::leans_on_earlier_turns;
 pub use history::{History, as_turns, page};
 pub use listen::Listener;
 pub use machine::{Action, Event, Rules, State, step};

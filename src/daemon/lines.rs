@@ -111,7 +111,7 @@ impl Connection {
                 self.searched = self.input.len();
                 if self.skipping || self.searched - start > LARGEST_REQUEST {
                     if !std::mem::replace(&mut self.skipping, true) {
-                        self.answer(Err(Box::new(Fault::oversized().into())));
+                        self.answer(Err(Box::new(Fault::oversized(LARGEST_REQUEST).into())));
                     }
                     start = self.searched;
                 }
@@ -122,7 +122,7 @@ impl Connection {
             self.searched = start;
             if !std::mem::take(&mut self.skipping) && !line.trim_ascii().is_empty() {
                 self.answer(if line.len() > LARGEST_REQUEST {
-                    Err(Box::new(Fault::oversized().into()))
+                    Err(Box::new(Fault::oversized(LARGEST_REQUEST).into()))
                 } else {
                     Request::parse(line)
                 });

@@ -3,6 +3,7 @@
 mod http;
 mod lines;
 mod socket;
+mod token;
 mod watch;
 
 use std::future::Future;
@@ -10,12 +11,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::{AsyncWriteExt, Interest};
-use tokio::net::UnixStream;
+use tokio::net::{TcpListener, TcpStream, UnixStream};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use socket::Socket;
+pub use token::host_token;
 pub use watch::Watch;
 
 use crate::api::{ErrorCode, Fault, Reply};
@@ -27,20 +29,32 @@ const DRAIN_DEADLINE: Duration = Duration::from_secs(10);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
 /// Serves until `stop` resolves, then finishes what is in flight.
-pub async fn serve(service: Arc<Service>, socket: Socket, stop: impl Future<Output = ()>) {
+pub async fn serve(
+    service: Arc<Service>,
+    socket: Socket,
+    network: Option<(TcpListener, String)>,
+    stop: impl Future<Output = ()>,
+) {
     let (tasks, stopping, places) =
         (TaskTracker::new(), CancellationToken::new(), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
+    let network = network.map(|(listener, token)| (listener, http::Access::Token(token.into())));
+    // Strangers on the network cannot use up the socket's places.
+    let network_places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     let accept = async {
         loop {
-            match socket.listener.accept().await {
-                Ok((stream, _)) => {
-                    let place = Arc::clone(&places).try_acquire_owned();
+            match accept(&socket, network.as_ref()).await {
+                Ok(client) => {
+                    let place = Arc::clone(if matches!(client, Client::Local(_)) { &places } else { &network_places })
+                        .try_acquire_owned();
                     let (service, stopping) = (Arc::clone(&service), stopping.clone());
                     tasks.spawn(async move {
-                        let served = if place.is_ok() {
-                            connection(stream, service, stopping).await
-                        } else {
-                            turn_away(stream).await
+                        let served = match (client, &place) {
+                            (Client::Local(stream), Ok(_)) => connection(stream, service, stopping).await,
+                            (Client::Local(stream), Err(_)) => turn_away(stream).await,
+                            (Client::Remote(stream, access), Ok(_)) => {
+                                http::serve(stream, service, access, stopping).await
+                            }
+                            (Client::Remote(..), Err(_)) => Ok(()),
                         };
                         served.unwrap_or_else(|error| tracing::debug!("a connection ended: {error}"));
                     });
@@ -57,7 +71,7 @@ pub async fn serve(service: Arc<Service>, socket: Socket, stop: impl Future<Outp
         () = accept => {}
         () = stop => {}
     }
-    drop(socket);
+    drop((socket, network));
     tracing::info!(connections = tasks.len(), "stopping");
     stopping.cancel();
     tasks.close();
@@ -71,6 +85,23 @@ pub async fn serve(service: Arc<Service>, socket: Socket, stop: impl Future<Outp
     }
 }
 
+enum Client {
+    Local(UnixStream),
+    Remote(TcpStream, http::Access),
+}
+
+async fn accept(socket: &Socket, network: Option<&(TcpListener, http::Access)>) -> std::io::Result<Client> {
+    let remote = async {
+        let Some((listener, access)) = network else { return std::future::pending().await };
+        let (stream, _) = listener.accept().await?;
+        stream.set_nodelay(true).map(|()| Client::Remote(stream, access.clone()))
+    };
+    tokio::select! {
+        local = socket.listener.accept() => Ok(Client::Local(local?.0)),
+        remote = remote => remote,
+    }
+}
+
 /// Every HTTP method starts with a letter; anything else is taken for JSON lines.
 async fn connection(stream: UnixStream, service: Arc<Service>, stopping: CancellationToken) -> std::io::Result<()> {
     let mut first = [0];
@@ -81,7 +112,7 @@ async fn connection(stream: UnixStream, service: Arc<Service>, stopping: Cancell
         () = stopping.cancelled() => return Ok(()),
     }
     if first[0].is_ascii_alphabetic() {
-        http::serve(stream, service, stopping).await
+        http::serve(stream, service, http::Access::Owner, stopping).await
     } else {
         lines::serve(stream, service, stopping).await
     }

@@ -15,12 +15,23 @@ const BACKLOG: i32 = 4096;
 pub struct Socket {
     pub(super) listener: UnixListener,
     /// The path and its inode.
-    file: (PathBuf, u64),
+    /// None if systemd made it.
+    file: Option<(PathBuf, u64)>,
 }
 
 impl Socket {
     pub fn bind(path: &Path, mode: u32) -> Result<Self> {
         Self::try_bind(path, mode).with_context(|| format!("cannot listen on {}", path.display()))
+    }
+
+    /// The socket that systemd passed, if it passed one. It must be taken before any thread starts.
+    pub fn inherited() -> Result<Option<std::os::unix::net::UnixListener>> {
+        listenfd::ListenFd::from_env().take_unix_listener(0).context("the socket from systemd")
+    }
+
+    pub fn adopt(listener: std::os::unix::net::UnixListener) -> Result<Self> {
+        listener.set_nonblocking(true)?;
+        Ok(Self { listener: UnixListener::from_std(listener)?, file: None })
     }
 
     fn try_bind(path: &Path, mode: u32) -> Result<Self> {
@@ -43,7 +54,10 @@ impl Socket {
         };
         publish().inspect_err(|_| _ = fs::remove_file(&staging))?;
         socket.set_nonblocking(true)?;
-        Ok(Self { listener: UnixListener::from_std(socket.into())?, file: (path.into(), fs::metadata(path)?.ino()) })
+        Ok(Self {
+            listener: UnixListener::from_std(socket.into())?,
+            file: Some((path.into(), fs::metadata(path)?.ino())),
+        })
     }
 }
 
@@ -68,8 +82,9 @@ fn check_vacant(path: &Path) -> Result<()> {
 
 impl Drop for Socket {
     fn drop(&mut self) {
-        let (path, inode) = &self.file;
-        if fs::symlink_metadata(path).is_ok_and(|metadata| metadata.ino() == *inode) {
+        if let Some((path, inode)) = &self.file
+            && fs::symlink_metadata(path).is_ok_and(|metadata| metadata.ino() == *inode)
+        {
             _ = fs::remove_file(path);
         }
     }

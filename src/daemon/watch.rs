@@ -20,7 +20,7 @@ use crate::service::{ReloadOrder, Service};
 const SETTLE: Duration = Duration::from_millis(10);
 /// How long a file may be open for writing before that is reported.
 const PATIENCE: Duration = Duration::from_millis(200);
-/// For file systems that raise no events, and for what the LLM tier has learned.
+/// For file systems that raise no events, for what the LLM tier has learned, and for MCP servers.
 const POLL: Duration = Duration::from_secs(1);
 /// Learning may keep the compiler busy for one part in this many.
 const LEARNING_REST: u32 = 4;
@@ -108,8 +108,8 @@ impl Watch {
 
     /// Compiles the files if they have changed. None if a writer came while they were being read.
     async fn refresh(&mut self) -> Option<Result<(), String>> {
-        let has_learned = Instant::now() >= self.next_lesson && self.service.loader.has_learned();
-        if !self.is_behind && !has_learned && !self.service.loader.has_changed() {
+        let has_news = Instant::now() >= self.next_lesson && self.service.loader.has_news();
+        if !self.is_behind && !has_news && !self.service.loader.has_changed() {
             return Some(Ok(()));
         }
         let started = Instant::now();

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::api::{Request, Status};
 use crate::args::Args;
-use crate::registry::{At, Node, Problems, Source, decode};
+use crate::registry::{At, Source, read_yaml};
 use crate::table;
 use crate::tiers::Tier;
 
@@ -76,12 +76,7 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
 fn records(source: &Source) -> Result<Vec<(usize, Value)>> {
     match &*extension(&source.path) {
         "yaml" | "yml" => {
-            let mut problems = Problems::default();
-            let node = problems.accept(Node::from_yaml(&source.text, 0));
-            let items: Vec<At<Value>> = node.map(|node| decode(&node, &mut problems)).unwrap_or_default();
-            if let Some(problem) = problems.first_error() {
-                bail!("line {}: {}", source.line_of(problem.place.offset()), problem.message);
-            }
+            let items: Vec<At<Value>> = read_yaml(source).map_err(|message| anyhow!(message))?;
             Ok(items.into_iter().map(|item| (source.line_of(item.place.offset()), item.value)).collect())
         }
         "csv" | "tsv" => table::read(&source.text, &["text"])?

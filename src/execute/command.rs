@@ -89,7 +89,7 @@ impl Command {
         Some(Self {
             words,
             variables: variables.iter().map(|name| name.value.clone()).collect(),
-            folder: std::path::absolute(folder.join(".")).ok()?,
+            folder: folder.into(),
         })
     }
 
@@ -129,12 +129,8 @@ impl Command {
 
     pub async fn run(&self, scene: Scene<'_>) -> Result<Value, Failure> {
         let arguments = self.arguments(scene)?;
-        let names = BASIC_VARIABLES.into_iter().chain(self.variables.iter().map(String::as_str));
-        let program =
-            if arguments[0].contains('/') { self.folder.join(&arguments[0]) } else { arguments[0].clone().into() };
-        let mut command = tokio::process::Command::new(program);
-        command.args(&arguments[1..]).current_dir(&self.folder).process_group(0);
-        command.env_clear().envs(names.filter_map(|name| Some((name, std::env::var_os(name)?))));
+        let mut command = bare_command(&arguments, &self.variables, &self.folder);
+        command.process_group(0);
         let spawned = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child =
             spawned.map_err(|error| FailureCode::Fatal.because(format!("cannot start `{}`: {error}", arguments[0])))?;
@@ -164,6 +160,24 @@ impl Command {
         };
         Err(code.because(format!("{status} {}", excerpt(if errors.is_empty() { &output } else { &errors })).trim()))
     }
+}
+
+/// A program to run in `folder`, with none of the daemon's environment but the basics and `variables`.
+pub fn bare_command(words: &[String], variables: &[String], folder: &Path) -> tokio::process::Command {
+    let folder = std::path::absolute(folder.join(".")).unwrap_or_default();
+    let mut command = tokio::process::Command::new(if words[0].contains('/') {
+        folder.join(&words[0])
+    } else {
+        words[0].clone().into()
+    });
+    let names = BASIC_VARIABLES.into_iter().chain(variables.iter().map(String::as_str));
+    command
+        .args(&words[1..])
+        .current_dir(folder)
+        .kill_on_drop(true)
+        .env_clear()
+        .envs(names.filter_map(|name| Some((name, std::env::var_os(name)?))));
+    command
 }
 
 /// Keeps one byte more than the limit, and reads on so that the child is not blocked.

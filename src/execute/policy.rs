@@ -10,7 +10,7 @@ use super::Runner;
 use super::template::{Phrasing, Scene};
 use crate::args::{Args, Signature};
 use crate::catalog::{self, Catalog, ToolId};
-use crate::registry::spec::{self, Per, RegistrySpec, Text, ToolSpec};
+use crate::registry::spec::{self, Per, RegistrySpec, Text, TokenSpec, ToolSpec};
 use crate::registry::{Problem, Problems};
 use crate::text::language::Language;
 use crate::text::{Folded, hash_text};
@@ -26,6 +26,7 @@ pub struct Policies {
     pub confirm_ttl: Duration,
     /// None is the file in the state folder.
     pub audit: Option<PathBuf>,
+    pub tokens: Vec<TokenSpec>,
 }
 
 #[derive(Debug)]
@@ -70,6 +71,7 @@ fn matches(pattern: &Regex, text: &str) -> bool {
 impl Policies {
     pub fn compile(spec: &RegistrySpec, catalog: &Catalog, folder: &Path, problems: &mut Problems) -> Self {
         let key = spec.llm.as_ref().and_then(|llm| llm.api_key_env.as_ref());
+        let servers = &spec.mcp_servers.0;
         let compile = |(tool, spec): (&catalog::Tool, &crate::registry::At<ToolSpec>)| {
             let policy = Policy::compile(spec, &tool.signature, folder, problems);
             if let Some(name) =
@@ -80,6 +82,14 @@ impl Policies {
                         .help("give it a variable of its own"),
                 );
             }
+            let is_served =
+                |name: &&Text| servers.iter().any(|(server, _)| name.starts_with(&format!("{}.", server.value)));
+            if let Some(name) = spec.run.iter().flat_map(|run| &run.mcp).find(|name| !is_served(name)) {
+                problems.add(
+                    Problem::error(name.place, "this names no server of `mcp_servers`")
+                        .help("write `mcp: server.tool`"),
+                );
+            }
             policy
         };
         Self {
@@ -87,6 +97,7 @@ impl Policies {
             dangerous: patterns(&spec.confirm_when.text, problems).collect(),
             conversation_ttl: spec::duration(spec.conversations.ttl.as_ref(), Duration::from_hours(7 * 24), problems),
             confirm_ttl: spec::duration(spec.conversations.confirm_ttl.as_ref(), Duration::from_mins(10), problems),
+            tokens: spec.tokens.clone(),
             audit: spec
                 .audit
                 .as_ref()

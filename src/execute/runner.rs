@@ -11,6 +11,7 @@ use super::template::{Phrasing, Scene};
 use super::{Failure, FailureCode};
 use crate::args::Signature;
 use crate::breaker::{Breaker, backoff};
+use crate::mcp::Hub;
 use crate::registry::spec::{self, OnErrorSpec, Reaction, RunSpec};
 use crate::registry::{At, Problem, Problems};
 use crate::text::language::Language;
@@ -38,6 +39,8 @@ pub struct Runner {
 enum Executor {
     Command(Command),
     Http(Box<Http>),
+    /// As `server.tool`.
+    Mcp(String),
 }
 
 pub struct Output {
@@ -48,11 +51,14 @@ pub struct Output {
 
 impl Runner {
     pub(super) fn compile(spec: &At<RunSpec>, signature: &Signature, folder: &Path, problems: &mut Problems) -> Self {
-        let ways = [!spec.command.is_empty(), spec.http.is_some()].into_iter().filter(|given| *given).count();
+        let ways = [!spec.command.is_empty(), spec.http.is_some(), spec.mcp.is_some()]
+            .into_iter()
+            .filter(|given| *given)
+            .count();
         if ways > 1 || ways == 0 && spec.reply.is_none() {
             problems.add(
-                Problem::error(spec.place, "`run` needs one of `command`, `http` and `reply`")
-                    .help("`reply` may also join either of the others"),
+                Problem::error(spec.place, "`run` needs one of `command`, `http`, `mcp` and `reply`")
+                    .help("`reply` may also join one of the others"),
             );
         }
         if spec.retries > MOST_RETRIES {
@@ -61,7 +67,7 @@ impl Runner {
         }
         let executor = match &spec.http {
             Some(http) => Http::compile(http, signature, problems).map(|http| Executor::Http(Box::new(http))),
-            None if spec.command.is_empty() => None,
+            None if spec.command.is_empty() => spec.mcp.as_ref().map(|name| Executor::Mcp(name.value.clone())),
             None => Command::compile(&spec.command, &spec.env, signature, folder, problems).map(Executor::Command),
         };
         let secrets = match &executor {
@@ -69,7 +75,7 @@ impl Runner {
                 command.templates().flat_map(|word| &word.secrets).chain(&command.variables).cloned().collect()
             }
             Some(Executor::Http(http)) => http.templates().flat_map(|part| &part.secrets).cloned().collect(),
-            None => Vec::new(),
+            Some(Executor::Mcp(_)) | None => Vec::new(),
         };
         Self {
             executor,
@@ -98,7 +104,7 @@ impl Runner {
         }
     }
 
-    pub async fn run(&self, scene: Scene<'_>, language: &Language) -> Result<Output, Failure> {
+    pub async fn run(&self, scene: Scene<'_>, language: &Language, hub: &Hub) -> Result<Output, Failure> {
         let Some(executor) = &self.executor else {
             let reply = self.reply.render(language, scene)?;
             return Ok(Output { result: reply.clone().into(), reply });
@@ -106,13 +112,13 @@ impl Runner {
         let attempt = self.breaker.admit().ok_or_else(|| {
             FailureCode::CircuitOpen.because("the tool keeps failing; it is tried again in a few seconds")
         })?;
-        let mut outcome = self.attempt(executor, scene).await;
+        let mut outcome = self.attempt(executor, scene, hub).await;
         for retry in 0..self.retries {
             if !outcome.as_ref().is_err_and(|failure| self.reaction(failure.code) == Reaction::Retry) {
                 break;
             }
             tokio::time::sleep(backoff(retry)).await;
-            outcome = self.attempt(executor, scene).await;
+            outcome = self.attempt(executor, scene, hub).await;
         }
         let is_unwell = |failure: &Failure| {
             matches!(failure.code, FailureCode::Transient | FailureCode::OutcomeUnknown | FailureCode::Fatal)
@@ -128,11 +134,12 @@ impl Runner {
     }
 
     /// Dropping the attempt is what kills its process group or aborts its request.
-    async fn attempt(&self, executor: &Executor, scene: Scene<'_>) -> Result<Value, Failure> {
+    async fn attempt(&self, executor: &Executor, scene: Scene<'_>, hub: &Hub) -> Result<Value, Failure> {
         let run = async {
             match executor {
                 Executor::Command(command) => command.run(scene).await,
                 Executor::Http(http) => http.run(scene).await,
+                Executor::Mcp(name) => hub.call(name, scene.args).await,
             }
         };
         let late = |_| {
@@ -161,7 +168,7 @@ impl Runner {
 }
 
 /// A JSON object or array as itself, and anything else as text.
-pub(super) fn read_output(bytes: &[u8]) -> Value {
+pub fn read_output(bytes: &[u8]) -> Value {
     if bytes.len() > LARGEST_OUTPUT {
         return format!("{}… [cut at {LARGEST_OUTPUT} bytes]", String::from_utf8_lossy(&bytes[..LARGEST_OUTPUT]))
             .into();

@@ -6,6 +6,7 @@ mod free_text;
 mod leftovers;
 mod profile;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use free_text::swallowed;
@@ -16,7 +17,7 @@ use crate::grammar::Hit;
 use crate::text::{Polarity, Span};
 use forms::Forms;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Doubt {
     Negated,

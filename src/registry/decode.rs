@@ -57,7 +57,7 @@ impl<T> Default for Entries<T> {
 }
 
 /// A value for a param, with every scalar as it was spelled. The param's type converts it.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
 pub struct Literal(pub Value);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for At<T> {

@@ -5,10 +5,12 @@ pub mod edit;
 mod node;
 mod policy_spec;
 mod problem;
+mod schema;
 mod sources;
 pub mod spec;
 
 pub use decode::{At, Entries, Literal, decode};
-pub use node::Node;
+pub use node::{Node, to_yaml};
 pub use problem::{Place, Problem, Problems, Report, did_you_mean};
-pub use sources::{Registry, Source, Sources};
+pub use schema::schema;
+pub use sources::{Registry, Source, Sources, read_yaml};

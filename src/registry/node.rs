@@ -56,6 +56,10 @@ impl Node {
     }
 }
 
+pub fn to_yaml(value: &Value) -> String {
+    serde_yaml::to_string(value).expect("all JSON is YAML")
+}
+
 /// Reads JSON too, with no positions.
 impl<'de> Deserialize<'de> for Node {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -1,12 +1,13 @@
 //! The parts of `registry.yaml` that say how calls are confirmed, limited and run.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::spec::{Text, Wording};
 use super::{At, Entries};
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ConversationsSpec {
     /// How long a silent conversation is kept. The default is 7d.
@@ -15,14 +16,14 @@ pub struct ConversationsSpec {
     pub confirm_ttl: Option<Text>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct DangerSpec {
     /// Regular expressions. A sentence that matches one is confirmed, whatever its tool.
     pub text: Vec<Text>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RateLimitSpec {
     pub calls: u32,
@@ -30,7 +31,7 @@ pub struct RateLimitSpec {
     pub by: Per,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Per {
     #[default]
@@ -38,7 +39,7 @@ pub enum Per {
     User,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RunSpec {
     /// A program and its arguments. No shell is added.
@@ -46,7 +47,9 @@ pub struct RunSpec {
     /// Environment variables that the command gets.
     pub env: Vec<Text>,
     pub http: Option<At<HttpSpec>>,
-    /// Words for the user. Beside `command` or `http`, it may use `result`.
+    /// An MCP tool, as `server.tool`.
+    pub mcp: Option<Text>,
+    /// Words for the user. Beside another executor, it may use `result`.
     pub reply: Option<Wording>,
     /// For each attempt. The default is 5s.
     pub timeout: Option<Text>,
@@ -56,7 +59,7 @@ pub struct RunSpec {
     pub on_error: OnErrorSpec,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct HttpSpec {
     /// The default is GET, or POST with `json`.
@@ -67,7 +70,7 @@ pub struct HttpSpec {
 }
 
 /// What follows each kind of error.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct OnErrorSpec {
     pub transient: Option<Reaction>,
@@ -76,7 +79,7 @@ pub struct OnErrorSpec {
     pub fatal: Option<Reaction>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Reaction {
     Report,
@@ -84,4 +87,28 @@ pub enum Reaction {
     Retry,
     /// It goes back to the LLM, or else to the user.
     Ask,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct McpServerSpec {
+    /// A program that speaks MCP on its standard input and output.
+    pub command: Vec<String>,
+    /// Environment variables that it gets.
+    pub env: Vec<String>,
+    /// In place of `command`, a Streamable HTTP endpoint.
+    pub url: Option<String>,
+    /// The environment variable that holds its bearer token.
+    pub token_env: Option<String>,
+    /// A tool that it calls read-only needs no confirmation.
+    pub trust_read_only: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TokenSpec {
+    /// The environment variable that holds it.
+    pub env: String,
+    /// The only roles that its requests have.
+    pub role: Vec<String>,
 }

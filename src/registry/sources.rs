@@ -101,6 +101,8 @@ pub struct Registry {
     pub sources: Sources,
     pub files: Vec<Source>,
     pub problems: Problems,
+    /// A hash of what MCP servers have added.
+    pub brought_in: u64,
 }
 
 impl Registry {
@@ -111,15 +113,24 @@ impl Registry {
     pub fn parse(root: Source) -> Self {
         let mut problems = Problems::default();
         let spec: RegistrySpec = parse_file(&root, 0, &mut problems);
-        if spec.tools.is_none() && spec.include.is_empty() && problems.first_error().is_none() {
+        if spec.tools.is_none()
+            && spec.include.is_empty()
+            && spec.mcp_servers.0.is_empty()
+            && problems.first_error().is_none()
+        {
             problems.add(
                 Problem::error(Place::default(), "the registry has no `tools`")
                     .help("add `tools:` with a `- name: …` under it"),
             );
         }
         let patterns = spec.include.iter().map(|pattern| pattern.value.clone()).collect();
-        let mut registry =
-            Self { sources: Sources { root: root.path.clone(), patterns }, spec, files: vec![root], problems };
+        let mut registry = Self {
+            sources: Sources { root: root.path.clone(), patterns },
+            spec,
+            files: vec![root],
+            problems,
+            brought_in: 0,
+        };
         registry.check_version(registry.spec.version.clone());
         for pattern in registry.spec.include.clone() {
             if let Err(cause) = registry.include(&pattern) {
@@ -168,6 +179,16 @@ impl Registry {
             self.problems.add(problem.help("write `version: 1`, or upgrade intentd"));
         }
     }
+}
+
+/// Any other YAML file, or its first problem with the line.
+pub fn read_yaml<T: serde::de::DeserializeOwned + Default>(source: &Source) -> Result<T, String> {
+    let mut problems = Problems::default();
+    let value =
+        problems.accept(Node::from_yaml(&source.text, 0)).map(|node| decode(&node, &mut problems)).unwrap_or_default();
+    problems.first_error().map_or(Ok(value), |problem| {
+        Err(format!("line {}: {}", source.line_of(problem.place.offset()), problem.message))
+    })
 }
 
 fn parse_file<T: serde::de::DeserializeOwned + Default>(source: &Source, file: u16, problems: &mut Problems) -> T {

@@ -1,5 +1,6 @@
 //! The shape of `registry.yaml`. Every field has a default, so that one mistake hides no other.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -11,7 +12,7 @@ use crate::values::{self, Reader};
 pub type Text = At<String>;
 
 /// An intentd registry.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RegistrySpec {
     /// The format's version: 1.
@@ -27,6 +28,10 @@ pub struct RegistrySpec {
     /// A file, or `stdout`. The default is a file in the state folder.
     pub audit: Option<String>,
     pub confirm_when: DangerSpec,
+    /// Servers whose tools join the registry, each as `server.tool`.
+    pub mcp_servers: Entries<McpServerSpec>,
+    /// Tokens for `--listen` that are tied to roles.
+    pub tokens: Vec<TokenSpec>,
     /// Words that templates ignore.
     pub skip_words: Vec<Text>,
     /// Template fragments, used as `<name>`.
@@ -50,7 +55,7 @@ pub struct IncludedSpec {
     pub tools: Vec<At<ToolSpec>>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FuzzySpec {
     /// The least confidence at which the fuzzy tier answers, from 0 to 1.
@@ -59,7 +64,7 @@ pub struct FuzzySpec {
     pub encoder: Option<Text>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LlmSpec {
     pub api: Api,
@@ -80,10 +85,12 @@ pub struct LlmSpec {
     pub learn: Learn,
     /// How often `chat` may ask the model in one turn. The default is 5.
     pub max_turns: Option<u32>,
+    /// `/v1/chat/completions` forwards everything, and only counts what it would have answered.
+    pub shadow: bool,
 }
 
 /// What becomes of the model's decisions.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Learn {
     /// No sentence is stored.
@@ -95,7 +102,7 @@ pub enum Learn {
     Auto,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Api {
     #[default]
@@ -103,7 +110,7 @@ pub enum Api {
     Anthropic,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
     /// The API's own tool calling.
@@ -115,7 +122,7 @@ pub enum Mode {
     Prompt,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename = "List?")]
 pub struct ListSpec {
     pub values: Vec<At<ListValueSpec>>,
@@ -123,7 +130,7 @@ pub struct ListSpec {
     pub exact: bool,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename = "ListValue?")]
 pub struct ListValueSpec {
     pub value: String,
@@ -131,7 +138,7 @@ pub struct ListValueSpec {
     pub say: Vec<Text>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ToolSpec {
     pub name: Text,
@@ -166,7 +173,7 @@ pub struct ToolSpec {
     pub run: Option<At<RunSpec>>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename = "Template?")]
 pub struct TemplateSpec {
     pub say: Text,
@@ -174,7 +181,7 @@ pub struct TemplateSpec {
     pub args: Entries<At<Literal>>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename = "Param?")]
 pub struct ParamSpec {
     #[serde(rename = "type")]
@@ -198,7 +205,7 @@ pub struct ParamSpec {
     pub secret: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum KindSpec {
     #[default]
@@ -216,7 +223,7 @@ pub enum KindSpec {
 }
 
 /// One text for every language, or one for each.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename = "Wording?")]
 pub struct Wording {
     pub default: Option<Text>,

@@ -61,8 +61,8 @@ impl Router {
     }
 
     fn compile_with(registry: Registry, learned: &[Learned], advise: bool) -> Result<(Self, Report), Report> {
-        let mut revision = registry.fingerprint();
-        let Registry { spec, files, mut problems, sources } = registry;
+        let mut revision = hash_pair(registry.fingerprint(), registry.brought_in);
+        let Registry { spec, files, mut problems, sources, .. } = registry;
         let (catalog, mut lessons) = Catalog::compile(&spec, &mut problems);
         let llm = spec.llm.as_ref().and_then(|llm| llm::Settings::compile(llm, &catalog, &mut problems));
         let policies = Policies::compile(&spec, &catalog, sources.folder(), &mut problems);

@@ -1,5 +1,6 @@
 //! What the cascade concludes.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::tiers::fuzzy::{Candidate, Mend, Weighed};
@@ -49,7 +50,7 @@ impl Outcome {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Explanation {
     /// The sentence as templates and keywords see it.
     pub plain: String,
@@ -60,7 +61,7 @@ pub struct Explanation {
     pub marks: Vec<(String, String)>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TierNote {
     pub tier: Tier,
     /// Why it did not answer, if it did not.

@@ -2,14 +2,17 @@
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::{Notebook, StatePlace};
+use crate::mcp::Hub;
 use crate::registry::spec::Learn;
 use crate::registry::{Registry, Report, Sources};
 use crate::router::Router;
 
 pub struct Loader {
     pub notebook: Notebook,
+    pub hub: Hub,
     latest: Mutex<Inputs>,
 }
 
@@ -20,12 +23,20 @@ struct Inputs {
     fingerprint: u64,
     /// The notebook's size, if the registry learns from it.
     learned: Option<u64>,
+    mcp_changes: u64,
 }
 
 impl Loader {
+    /// How long a command waits for an MCP server to start. A daemon takes its tools when they come.
+    pub const PATIENCE: Duration = Duration::from_secs(20);
+
     pub fn new(registry: &Path, state: StatePlace) -> Self {
         let sources = Sources { root: registry.into(), patterns: Vec::new() };
-        Self { notebook: Notebook::new(state), latest: Mutex::new(Inputs { sources, fingerprint: 0, learned: None }) }
+        Self {
+            notebook: Notebook::new(state),
+            hub: Hub::default(),
+            latest: Mutex::new(Inputs { sources, fingerprint: 0, learned: None, mcp_changes: 0 }),
+        }
     }
 
     fn latest(&self) -> MutexGuard<'_, Inputs> {
@@ -36,10 +47,11 @@ impl Loader {
         self.latest().sources.clone()
     }
 
-    pub fn load(&self) -> Result<(Router, Report), Report> {
+    /// Reads the registry, waiting up to `patience` for its MCP servers' tools.
+    pub fn read(&self, patience: Duration) -> Result<Registry, Report> {
         let sources = self.sources();
         self.latest().fingerprint = sources.fingerprint();
-        let registry = Registry::read(&sources.root)?;
+        let mut registry = Registry::read(&sources.root)?;
         let learned =
             registry.spec.llm.as_ref().is_some_and(|llm| llm.learn == Learn::Auto).then(|| self.notebook.size());
         let fingerprint = if registry.problems.first_error().is_some() {
@@ -47,8 +59,14 @@ impl Loader {
         } else {
             registry.fingerprint()
         };
-        *self.latest() = Inputs { sources: registry.sources.clone(), fingerprint, learned };
-        Router::compile(registry, &if learned.is_some() { self.notebook.read() } else { Vec::new() })
+        let mcp_changes = self.hub.bring_in(&mut registry, patience);
+        *self.latest() = Inputs { sources: registry.sources.clone(), fingerprint, learned, mcp_changes };
+        Ok(registry)
+    }
+
+    pub fn load(&self, patience: Duration) -> Result<(Router, Report), Report> {
+        let (registry, learns) = (self.read(patience)?, self.latest().learned.is_some());
+        Router::compile(registry, &if learns { self.notebook.read() } else { Vec::new() })
     }
 
     /// Whether the registry's files differ from those last loaded.
@@ -57,7 +75,9 @@ impl Loader {
         sources.fingerprint() != fingerprint
     }
 
-    pub fn has_learned(&self) -> bool {
-        self.latest().learned.is_some_and(|size| size != self.notebook.size())
+    /// Whether there are new learned sentences, or an MCP server's tools have changed.
+    pub fn has_news(&self) -> bool {
+        let Inputs { learned, mcp_changes, .. } = *self.latest();
+        learned.is_some_and(|size| size != self.notebook.size()) || mcp_changes != self.hub.changes()
     }
 }

@@ -70,6 +70,13 @@ impl Collector for Scrape {
             &mut [("input", llm.input_tokens), ("output", llm.output_tokens)].into_iter(),
         )?;
 
+        let proxied = [
+            ("forwarded", summary.proxy.forwarded),
+            ("would_answer", summary.proxy.would_answer),
+            ("agreed", summary.proxy.agreed),
+        ];
+        counter("completions", "Chat completions passed on to the model", "event", &mut proxied.into_iter())?;
+
         let stale = i64::from(reloads.error.is_some());
         encoder
             .encode_descriptor("registry_stale", "1 while the latest reload has failed", None, MetricType::Gauge)?

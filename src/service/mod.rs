@@ -1,5 +1,6 @@
 //! The operations behind every door: the library, the command line, JSON lines and HTTP.
 
+mod completions;
 mod learning;
 mod loader;
 mod metrics;
@@ -13,7 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use arc_swap::ArcSwap;
 use futures_util::FutureExt;
@@ -22,6 +23,7 @@ use serde_json::json;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::TaskTracker;
 
+pub use completions::{Answer, Completion};
 pub use learning::Notebook;
 pub use loader::Loader;
 pub use place::StatePlace;
@@ -44,12 +46,13 @@ pub type ReloadOrder = oneshot::Sender<Result<(), String>>;
 /// Routes sentences with one registry.
 pub struct Service {
     router: ArcSwap<Router>,
-    pub(crate) loader: Loader,
+    pub loader: Loader,
     pub(crate) llm: Llm,
     pub(crate) stats: Stats,
     place: StatePlace,
     store: Arc<Store>,
     queue: turn::Queue,
+    schemas: completions::Schemas,
     /// Turns in progress, which outlive their clients.
     pub(crate) turns: TaskTracker,
     /// Set while a daemon watches the files, so that one task does all reloading.
@@ -69,8 +72,13 @@ pub enum Handled {
 impl Service {
     /// Compiles the registry. The report holds its warnings, or else all its problems.
     pub fn open(registry: &Path, state: StatePlace) -> Result<(Arc<Self>, Report), Report> {
+        Self::open_within(registry, state, Loader::PATIENCE)
+    }
+
+    /// The same, waiting only so long for MCP servers.
+    pub fn open_within(registry: &Path, state: StatePlace, patience: Duration) -> Result<(Arc<Self>, Report), Report> {
         let loader = Loader::new(registry, state.clone());
-        let (router, warnings) = loader.load()?;
+        let (router, warnings) = loader.load(patience)?;
         let service = Self {
             router: ArcSwap::from_pointee(router),
             loader,
@@ -79,6 +87,7 @@ impl Service {
             store: Arc::new(state.store()),
             place: state,
             queue: turn::Queue::default(),
+            schemas: completions::Schemas::default(),
             turns: TaskTracker::new(),
             reloader: OnceLock::new(),
         };
@@ -132,7 +141,7 @@ impl Service {
                 let query = request.query(&router)?;
                 self.take_turn(request, router, query)
             }
-            Op::Tools => Handled::Now(self.tools()),
+            Op::Tools => Handled::Now(self.tools(request.roles())),
             Op::Stats => Handled::Now(self.report()),
             Op::Reload => Handled::Later(Box::pin(Arc::clone(self).reload())),
         })
@@ -181,10 +190,10 @@ impl Service {
         reply
     }
 
-    fn tools(&self) -> Reply {
+    fn tools(&self, roles: &[String]) -> Reply {
         let router = self.router.load();
-        let tools = router.catalog.tools.iter().map(|tool| {
-            json!({"name": tool.name, "description": tool.description, "parameters": json_schema(&tool.signature, router.catalog.known_lists())})
+        let tools = router.catalog.tools.iter().enumerate().map(|(id, tool)| {
+            json!({"name": tool.name, "description": tool.description, "allowed": router.policies[crate::catalog::ToolId(id)].allows(roles), "parameters": json_schema(&tool.signature, router.catalog.known_lists())})
         });
         Reply::report(router.revision, json!({"tools": tools.collect::<Vec<_>>()}))
     }
@@ -221,7 +230,7 @@ impl Service {
     /// Reads and compiles the registry, away from requests.
     pub(crate) async fn compile(self: Arc<Self>) -> Result<(Router, Report), Report> {
         let (sender, compiled) = oneshot::channel();
-        rayon::spawn(move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| self.loader.load())).ok()));
+        rayon::spawn(move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| self.loader.load(Duration::ZERO))).ok()));
         compiled
             .await
             .ok()

@@ -32,6 +32,15 @@ pub struct Stats {
     llm_failures: AtomicU64,
     second_looks: AtomicU64,
     reloads: Mutex<Reloads>,
+    pub proxy: Proxy<AtomicU64>,
+}
+
+/// What `/v1/chat/completions` passed on, and in shadow mode what it would have kept.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Proxy<T> {
+    pub forwarded: T,
+    pub would_answer: T,
+    pub agreed: T,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,6 +66,7 @@ pub struct Summary {
     /// Sentences that reached the encoder.
     pub encoded: u64,
     pub llm: LlmSummary,
+    pub proxy: Proxy<u64>,
     pub reloads: Reloads,
 }
 
@@ -111,6 +121,7 @@ impl Default for Stats {
             llm_failures: 0.into(),
             second_looks: 0.into(),
             reloads: Mutex::default(),
+            proxy: Proxy::default(),
         }
     }
 }
@@ -201,6 +212,11 @@ impl Stats {
                 calls_avoided: counts[Tier::Regex as usize] + counts[Tier::Fuzzy as usize] + cache_hits,
                 input_tokens: usage.input_tokens.load(Relaxed),
                 output_tokens: usage.output_tokens.load(Relaxed),
+            },
+            proxy: Proxy {
+                forwarded: self.proxy.forwarded.load(Relaxed),
+                would_answer: self.proxy.would_answer.load(Relaxed),
+                agreed: self.proxy.agreed.load(Relaxed),
             },
             reloads: self.reloads.lock().unwrap_or_else(PoisonError::into_inner).clone(),
         }

@@ -111,7 +111,13 @@ impl Turn<'_> {
                 .find(|earlier| call.after.last() == Some(&earlier.id))
                 .and_then(|earlier| earlier.result.as_ref());
             let (user, conversation) = (self.request.user.as_deref(), self.request.conversation.as_deref());
-            runner.run(Scene { user, conversation, previous, ..Scene::of(&call.args) }, plan.tongue.language()).await
+            runner
+                .run(
+                    Scene { user, conversation, previous, ..Scene::of(&call.args) },
+                    plan.tongue.language(),
+                    &self.service.loader.hub,
+                )
+                .await
         };
         let outcome = run
             .await

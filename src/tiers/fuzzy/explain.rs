@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Opinion;
@@ -13,7 +14,7 @@ use crate::tiers::Proposal;
 const TOOLS_WEIGHED: usize = 3;
 const NOTICEABLE: f32 = 0.03;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Candidate {
     pub tool: Arc<str>,
     /// The estimated chance that the tool is right.
@@ -22,14 +23,14 @@ pub struct Candidate {
     pub args: Option<Args>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Mend {
     pub from: String,
     pub to: String,
 }
 
 /// What the sentence's words added to one tool's score.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Weighed {
     pub tool: Arc<str>,
     pub words: Vec<(String, f32)>,

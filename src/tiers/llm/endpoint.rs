@@ -63,7 +63,7 @@ impl Endpoint {
         if let Some(name) = &settings.key_variable {
             let (header, prefix) =
                 if settings.api == Api::Openai { ("authorization", "Bearer ") } else { ("x-api-key", "") };
-            let value = key(settings).and_then(|key| HeaderValue::try_from(format!("{prefix}{key}")).ok());
+            let value = settings.key().and_then(|key| HeaderValue::try_from(format!("{prefix}{key}")).ok());
             let mut value = value.ok_or_else(|| {
                 Pass::detailed(Reason::LlmRejected, format!("the environment variable {name} holds no API key"))
             })?;
@@ -135,11 +135,6 @@ impl Endpoint {
     }
 }
 
-fn key(settings: &Settings) -> Option<String> {
-    let key = std::env::var(settings.key_variable.as_ref()?).ok()?;
-    Some(key.trim().to_owned()).filter(|key| !key.is_empty())
-}
-
 async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion, Fault> {
     let broken = |error| Fault {
         pass: Pass::detailed(Reason::LlmUnavailable, format!("cannot reach the model: {}", net::cause(error))),
@@ -152,11 +147,7 @@ async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion
     if cut {
         return Err(invalid("the model's reply is larger than 1 MB"));
     }
-    // Servers quote the key back in their errors. One too short to be a secret could be any word.
-    let text = String::from_utf8_lossy(&bytes);
-    let secret = key(settings).filter(|key| key.len() >= 8 || !status.is_success());
-    let body: Value = serde_json::from_str(&secret.map_or_else(|| text.to_string(), |key| text.replace(&key, "***")))
-        .unwrap_or_default();
+    let body: Value = serde_json::from_str(&settings.without_key(&String::from_utf8_lossy(&bytes))).unwrap_or_default();
     if status.is_success() && body["error"].is_null() {
         return provider::completion(&body, settings.api)
             .ok_or_else(|| invalid("the server's reply is not a completion; check `base_url` and `api`"));

@@ -30,6 +30,7 @@ pub struct Settings {
     pub concurrency: usize,
     pub learn: Learn,
     pub max_turns: u32,
+    pub shadow: bool,
     /// Each tool's name as the APIs allow it.
     pub names: Vec<String>,
 }
@@ -60,9 +61,20 @@ impl Settings {
             extra: spec.extra.0.iter().map(|(key, value)| (key.value.clone(), value.clone())).collect(),
             concurrency: spec.concurrency.unwrap_or(16).max(1) as usize,
             learn: spec.learn,
+            shadow: spec.shadow,
             max_turns: spec.max_turns.unwrap_or(5).max(1),
             names: api_names(&catalog.tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>()),
         })
+    }
+
+    pub(super) fn key(&self) -> Option<String> {
+        let key = std::env::var(self.key_variable.as_ref()?).ok()?;
+        Some(key.trim().to_owned()).filter(|key| !key.is_empty())
+    }
+
+    /// Servers quote the key back in their errors. One too short to be a secret could be any word.
+    pub fn without_key(&self, text: &str) -> String {
+        self.key().filter(|key| key.len() >= 8).map_or_else(|| text.into(), |key| text.replace(&key, "***"))
     }
 
     pub(super) fn too_late(&self) -> Pass {

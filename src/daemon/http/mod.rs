@@ -1,41 +1,53 @@
 //! HTTP/1.1: `POST /v1/<op>` takes the body that a JSON line would.
 
+mod access;
+mod completions;
+
 use std::convert::Infallible;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
+use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
-use hyper::header::{CONTENT_TYPE, HeaderValue};
+use hyper::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, StatusCode};
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 
-use crate::api::{ErrorCode, Fault, LARGEST_REQUEST, Op, Reply, Request};
+pub use access::Access;
+
+use crate::api::{ErrorCode, Fault, LARGEST_REQUEST, Op, Reply, Request, openapi};
 use crate::service::Service;
 
 const JSON: &str = "application/json";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-const BODY_DEADLINE: Duration = Duration::from_secs(30);
+const COMPLETIONS: &str = "/v1/chat/completions";
+const CONSOLE_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src 'self'; frame-ancestors 'none'";
+const SLOWEST_SENDER: Duration = Duration::from_secs(30);
 
-type Response = hyper::Response<Full<Bytes>>;
+type Response = hyper::Response<UnsyncBoxBody<Bytes, reqwest::Error>>;
 
 pub async fn serve(
     stream: impl AsyncRead + AsyncWrite + Unpin,
     service: Arc<Service>,
+    access: Access,
     stopping: CancellationToken,
 ) -> io::Result<()> {
     let respond = service_fn(|request| async {
         Ok::<_, Infallible>(
-            respond(&service, request).await.unwrap_or_else(|reply| from_reply(&service.refuse(*reply))),
+            respond(&service, &access, request).await.unwrap_or_else(|reply| from_reply(&service.refuse(*reply))),
         )
     });
-    let mut connection = std::pin::pin!(http1::Builder::new().serve_connection(TokioIo::new(stream), respond));
+    let mut builder = http1::Builder::new();
+    // A stranger on the network must not hold a connection by saying nothing.
+    builder.timer(TokioTimer::new()).header_read_timeout(matches!(access, Access::Token(_)).then_some(SLOWEST_SENDER));
+    let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), respond));
     tokio::select! {
         biased;
         served = &mut connection => return served.map_err(io::Error::other),
@@ -44,53 +56,75 @@ pub async fn serve(
     connection.await.map_err(io::Error::other)
 }
 
-async fn respond(service: &Arc<Service>, request: hyper::Request<Incoming>) -> Result<Response, Box<Reply>> {
+async fn respond(
+    service: &Arc<Service>,
+    access: &Access,
+    request: hyper::Request<Incoming>,
+) -> Result<Response, Box<Reply>> {
     let refuse = |code: ErrorCode, message: String| Box::new(Reply::from(Fault::new(code, message)));
     let (head, body) = request.into_parts();
     let (reads, path) = (head.method == Method::GET || head.method == Method::HEAD, head.uri.path());
+    let grant = access.admit(&head.headers, service);
+    match path {
+        "/healthz" if reads => return Ok(page(JSON, service.health().to_string())),
+        "/" if reads => return Ok(console(grant.is_ok())),
+        _ => {}
+    }
+    let grant = grant.map_err(|fault| Box::new(fault.into()))?;
     let op = path.strip_prefix("/v1/").and_then(|name| serde_json::from_value::<Op>(name.into()).ok());
     let request = match (path, op) {
-        ("/healthz", _) if reads => return Ok(page(JSON, service.health().to_string())),
         ("/metrics", _) if reads => return Ok(page(OPEN_METRICS, service.metrics())),
+        ("/openapi.json", _) if reads => return Ok(page(JSON, openapi().to_string())),
+        (COMPLETIONS, _) if head.method == Method::POST => {
+            return Ok(completions::respond(service, &grant, head.headers, body).await);
+        }
         (_, Some(op @ (Op::Stats | Op::Tools))) if reads => Request { op, ..Request::default() },
         (_, Some(op)) if head.method == Method::POST => {
-            let body = read_body(body).await.map_err(|fault| Box::new(fault.into()))?;
+            let body = read_body(body, LARGEST_REQUEST).await.map_err(|fault| Box::new(fault.into()))?;
             let request = if body.trim_ascii().is_empty() { Request::default() } else { Request::parse(&body)? };
             if request.op != op && request.op != Op::default() {
                 return Err(refuse(ErrorCode::InvalidRequest, format!("the body's `op` is not that of {path}")));
             }
             Request { op, ..request }
         }
-        ("/healthz" | "/metrics", _) | (_, Some(_)) => {
+        ("/" | "/healthz" | "/metrics" | COMPLETIONS, _) | (_, Some(_)) => {
             return Err(refuse(ErrorCode::MethodNotAllowed, format!("{path} does not take {}", head.method)));
         }
         _ => return Err(refuse(ErrorCode::NotFound, format!("there is no {path:.100}; try POST /v1/route"))),
     };
-    Ok(from_reply(&service.ask(request).await))
+    Ok(from_reply(&service.ask(grant.confine(request)).await))
+}
+
+/// The page holds no data. Without a token it is the 401 that asks for one.
+fn console(admitted: bool) -> Response {
+    let mut response = page("text/html; charset=utf-8", include_str!("console.html"));
+    response.headers_mut().insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONSOLE_POLICY));
+    *response.status_mut() = if admitted { StatusCode::OK } else { StatusCode::UNAUTHORIZED };
+    response
 }
 
 /// An oversized body is read and dropped, so that a client that is still sending gets the error.
-async fn read_body(mut body: Incoming) -> Result<Vec<u8>, Fault> {
+async fn read_body(mut body: Incoming, limit: usize) -> Result<Vec<u8>, Fault> {
     let (mut bytes, mut size) = (Vec::new(), 0);
     let read = async {
-        while let Some(frame) = body.frame().await.filter(|_| size <= 16 * LARGEST_REQUEST) {
+        while let Some(frame) = body.frame().await.filter(|_| size <= 16 * limit) {
             let data = frame
                 .map_err(|error| Fault::invalid(format!("cannot read the body: {error}")))?
                 .into_data()
                 .unwrap_or_default();
             size += data.len();
-            bytes.extend_from_slice(if size <= LARGEST_REQUEST { &data } else { &[] });
+            bytes.extend_from_slice(if size <= limit { &data } else { &[] });
         }
         Ok(())
     };
-    tokio::time::timeout(BODY_DEADLINE, read)
+    tokio::time::timeout(SLOWEST_SENDER, read)
         .await
         .map_err(|_| Fault::invalid("the body did not arrive within 30 s"))??;
-    if size > LARGEST_REQUEST { Err(Fault::oversized()) } else { Ok(bytes) }
+    if size > limit { Err(Fault::oversized(limit)) } else { Ok(bytes) }
 }
 
 fn page(content_type: &'static str, body: impl Into<Bytes>) -> Response {
-    let mut response = Response::new(Full::new(body.into()));
+    let mut response = Response::new(Full::new(body.into()).map_err(|never| match never {}).boxed_unsync());
     response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
     response
 }

@@ -1,0 +1,37 @@
+//! `intentd import`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use intentd::registry::{Registry, Source};
+use intentd::router::Router;
+
+use super::{create_file, exit_code, print};
+
+#[derive(Args)]
+pub struct Import {
+    /// Write the registry to this new file [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// OpenAI or Anthropic tool lists, OpenAPI documents, Home Assistant sentences, Rasa NLU data, or CSV of text and tool
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+}
+
+impl Import {
+    pub fn run(self) -> Result<ExitCode> {
+        let (text, left_out) = intentd::import::convert(&self.files)?;
+        left_out.iter().for_each(|note| eprintln!("not carried over: {note}"));
+        match &self.output {
+            Some(path) => create_file(path, &text)?,
+            None => print(text.trim_end())?,
+        }
+        let compiled =
+            Router::compile(Registry::parse(Source { path: self.output.unwrap_or("the output".into()), text }), &[]);
+        Ok(exit_code(
+            compiled.inspect_err(|problems| eprintln!("The registry needs mending by hand:\n\n{problems}")).is_ok(),
+        ))
+    }
+}

@@ -1,0 +1,143 @@
+//! Converts other systems' tool and intent definitions to a registry.
+
+mod home_assistant;
+mod openapi;
+mod rasa;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::{Map, Value, json};
+
+use crate::catalog::Example;
+use crate::registry::{Source, read_yaml, to_yaml};
+use crate::table;
+
+const TEXT_COLUMNS: [&str; 6] = ["text", "sentence", "utterance", "example", "query", "句子"];
+const TOOL_COLUMNS: [&str; 4] = ["tool", "intent", "label", "工具"];
+
+/// The registry so far, and what has been left out of it.
+#[derive(Default)]
+struct Draft {
+    top: Map<String, Value>,
+    tools: Map<String, Value>,
+    left_out: BTreeSet<String>,
+}
+
+/// The registry's YAML, and a note for each thing that it could not carry over.
+pub fn convert(paths: &[PathBuf]) -> Result<(String, BTreeSet<String>)> {
+    let (mut draft, mut sentences) = (Draft::default(), Vec::new());
+    for path in paths {
+        let source = Source::read(path).map_err(|message| anyhow!(message))?;
+        draft.add(&source, &mut sentences).with_context(|| path.display().to_string())?;
+    }
+    // One Home Assistant file's rules and lists serve the others.
+    home_assistant::add(&mut draft, &sentences);
+    let mut registry = json!({"version": 1});
+    draft.top.into_iter().for_each(|(key, value)| registry[key] = value);
+    registry["tools"] = draft.tools.into_values().collect();
+    Ok((to_yaml(&registry), draft.left_out))
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+fn push(list: &mut Value, item: Value) {
+    match list {
+        Value::Array(items) if items.contains(&item) => {}
+        Value::Array(items) => items.push(item),
+        empty => *empty = json!([item]),
+    }
+}
+
+impl Draft {
+    fn add(&mut self, source: &Source, sentences: &mut Vec<Value>) -> Result<()> {
+        if source
+            .path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("csv") || ending.eq_ignore_ascii_case("tsv"))
+        {
+            return self.add_table(&source.text);
+        }
+        let document: Value =
+            serde_json::from_str(&source.text).or_else(|_| read_yaml(source)).map_err(|message| anyhow!(message))?;
+        let has = |key: &str| !document[key].is_null();
+        match () {
+            () if has("openapi") => openapi::add(self, &document),
+            () if has("swagger") => bail!("this is Swagger 2; convert it to OpenAPI 3 first"),
+            () if has("nlu") => rasa::add(self, &document),
+            () if document["intents"].is_object() || has("expansion_rules") || has("language") => {
+                sentences.push(document)
+            }
+            () if document.is_array() || has("tools") => {
+                items(document.get("tools").unwrap_or(&document)).iter().for_each(|tool| self.add_function(tool))
+            }
+            () => bail!("this is not a tool list, an OpenAPI document, Home Assistant sentences or Rasa NLU data"),
+        }
+        Ok(())
+    }
+
+    fn tool(&mut self, name: &str) -> &mut Value {
+        let name = name.trim_start_matches('/').split_whitespace().collect::<Vec<_>>().join("_");
+        self.tools.entry(&name).or_insert(json!({"name": name}))
+    }
+
+    fn note(&mut self, note: String) {
+        self.left_out.insert(note);
+    }
+
+    /// No name, or Rasa's name for it, means no tool.
+    fn add_example(&mut self, tool: &str, example: String) {
+        match tool {
+            "" | "null" | "out_of_scope" => push(self.top.entry("out_of_scope").or_insert(Value::Null), example.into()),
+            _ => push(&mut self.tool(tool)["examples"], example.into()),
+        }
+    }
+
+    /// A tool as OpenAI, Anthropic or MCP writes one.
+    fn add_function(&mut self, offered: &Value) {
+        let function = offered.get("function").unwrap_or(offered);
+        let schema = ["parameters", "input_schema", "inputSchema"].into_iter().find_map(|key| function.get(key));
+        let is_built_in = schema.is_none() && offered.get("type").is_some_and(|kind| kind != "function");
+        let Some(name) = function["name"].as_str().filter(|_| !is_built_in) else {
+            return self.note(format!("a tool of type {}, which is no function", offered["type"]));
+        };
+        let tool = self.tool(name);
+        [("description", function.get("description")), ("parameters", schema)]
+            .into_iter()
+            .for_each(|(key, value)| value.into_iter().for_each(|value| tool[key] = value.clone()));
+    }
+
+    fn add_table(&mut self, text: &str) -> Result<()> {
+        let rows = table::read(text, &TEXT_COLUMNS)?;
+        anyhow::ensure!(
+            rows.iter().flat_map(|(_, cells)| cells).any(|(heading, _)| TOOL_COLUMNS.contains(&&**heading)),
+            "no row has a `tool`"
+        );
+        for (line, cells) in rows {
+            let cell = |headings: &[&str]| {
+                cells.iter().find(|(heading, _)| headings.contains(&&**heading)).map(|(_, cell)| cell.as_str())
+            };
+            for (heading, _) in cells
+                .iter()
+                .filter(|(heading, _)| !TEXT_COLUMNS.contains(&&**heading) && !TOOL_COLUMNS.contains(&&**heading))
+            {
+                self.note(format!("the column `{heading}`"));
+            }
+            match (cell(&TEXT_COLUMNS), cell(&TOOL_COLUMNS)) {
+                (Some(text), Some(tool)) => {
+                    self.add_example(tool, Example::unmarked(text).written(&Default::default()))
+                }
+                (Some(text), None) => self.add_example("", text.into()),
+                (None, _) => self.note(format!("line {line}, which has no text")),
+            }
+        }
+        Ok(())
+    }
+}
