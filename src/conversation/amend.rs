@@ -8,7 +8,7 @@ use super::{Gap, Listener, Plan};
 use crate::args::{Argument, Given, Kind, Param, Utterance, bind, convert, fill_unique, read_when};
 use crate::text::{Cues, Meaning, Span, TokenKind};
 use crate::tiers::Proposal;
-use crate::values::Reader;
+use crate::values::{self, Found, Reader};
 
 /// The most tokens of free text in a correction. More is likelier a new subject.
 const LONGEST_NAME: usize = 4;
@@ -22,12 +22,18 @@ impl Listener<'_> {
             // "No, Friday" corrects. "No Friday" and 不是周五 only deny.
             let denies = sentence.cues_at(rest.start).contains(Cues::DENIAL)
                 && phrase(sentence, rest.start + len, &[Meaning::Instead]).is_none();
-            if denies && !sentence.tokens[rest.start + len].is_pause() {
+            // The 不 of 不要 and 不错 is part of a longer word.
+            let is_cut = len < usize::from(sentence.tokens[rest.start].phrase_len)
+                && !sentence.cues_at(rest.start).contains(Cues::REFERENCE);
+            if is_cut || denies && !sentence.tokens[rest.start + len].is_pause() {
                 break;
             }
             (rest, opened) = (sentence.trim(Span::new(rest.start + len, rest.end)), true);
         }
         while rest.len() > 1 && phrase(sentence, rest.end - 1, &[Meaning::Courtesy, Meaning::Instead]).is_some() {
+            if !opened && sentence.cues_at(rest.end - 1).contains(Cues::DONE) {
+                break;
+            }
             opened |= sentence.cues_at(rest.end - 1).contains(Cues::REFERENCE);
             rest = sentence.trim(Span::new(rest.start, rest.end - 1));
         }
@@ -61,6 +67,13 @@ impl Listener<'_> {
         {
             return None;
         }
+        let wants_text = asked.is_some_and(|param| params[param].ty.is_free_text());
+        // "Ten minutes earlier" counts from the call's time, not from now.
+        if !wants_text && sentence.cues.contains(Cues::REMARK)
+            || wants_text && self.is_unclear_text(words, &plan.calls[index].tool)
+        {
+            return None;
+        }
         // What was asked for comes first, then what is missing, then what may be corrected.
         let mut arguments = Vec::new();
         let may_change = asked.is_none_or(|param| opened || !params[param].ty.is_free_text());
@@ -68,9 +81,19 @@ impl Listener<'_> {
         wanted.into_iter().for_each(|wanted| fill_unique(params, wanted, utterance, utterance.hits(), &mut arguments));
 
         let taken: Vec<_> = arguments.iter().map(|argument| argument.span).collect();
+        let is_lost_date = |found: &Found| {
+            (!found.weak || found.span.len() > 1)
+                && matches!(found.value, values::Value::When(_) | values::Value::Elusive)
+                && !taken.iter().any(|span| span.overlaps(found.span))
+                && !(wants_text && sentence.cues_at(found.span.start.wrapping_sub(1)).contains(Cues::PREPOSITION))
+        };
+        if params.iter().any(|param| param.ty.reader() == Some(Reader::When))
+            && utterance.values().iter().any(is_lost_date)
+        {
+            return None;
+        }
         let telling: Vec<_> = telling_words(sentence, &taken).into_iter().filter(|at| words.has(*at)).collect();
         if let (Some(&first), Some(&last)) = (telling.first(), telling.last()) {
-            let is_answer = asked.is_some_and(|param| params[param].ty.is_free_text());
             let start =
                 (words.start..=first).rfind(|at| *at == words.start || taken.iter().any(|span| span.end == *at))?;
             let lead = sentence.cues_at(start).contains(Cues::PREPOSITION) && start < first;
@@ -78,7 +101,7 @@ impl Listener<'_> {
             let text = sentence.trim(Span::new(start + usize::from(lead), end));
             let preposition = lead.then(|| sentence.word(start));
             let param = named_by(params, preposition)
-                .or(asked.filter(|_| is_answer))
+                .or(asked.filter(|_| wants_text))
                 .or_else(|| only_free_text(params, &is_unfilled).filter(|_| opened))?;
             let is_name = || {
                 let is_marked = lead
@@ -91,10 +114,23 @@ impl Listener<'_> {
                             || sentence.tokens[at].kind == TokenKind::Han && sentence.cues_at(at) == Cues::FILLER
                     })
             };
-            (free_text && !taken.iter().any(|span| span.overlaps(text)) && (is_answer || is_name())).then_some(())?;
+            (free_text && !taken.iter().any(|span| span.overlaps(text)) && (wants_text || is_name())).then_some(())?;
             arguments.push(Argument::words(param, text, utterance));
         }
         self.with(plan, index, arguments, None)
+    }
+
+    /// Whether it is unclear where the answer starts: "it's raining", "send it to Bob".
+    fn is_unclear_text(&self, words: Span, tool: &str) -> bool {
+        let (sentence, router) = (&self.utterance.sentence, self.keeper.router);
+        let lost_subject = words.start > 0
+            && sentence.cues_at(0).contains(Cues::SUBJECT)
+            && !sentence.tokens[words.start - 1].is_pause()
+            && sentence.written(words).starts_with(char::is_lowercase);
+        let repeats_verb = sentence.tokens.get(words.start).is_some_and(|token| token.is_content())
+            && router.catalog.find(tool).is_some_and(|tool| router.knows(tool, sentence.word(words.start)))
+            && sentence.cues_at(words.start + 1).intersects(Cues::REFERENCE | Cues::PREPOSITION);
+        lost_subject || repeats_verb
     }
 
     /// Call `index` with `new` arguments in place of its own. `item` fills what is still missing.

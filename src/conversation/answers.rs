@@ -17,6 +17,10 @@ pub fn is_only(sentence: &Sentence, answer: Meaning) -> bool {
     while let Some(token) = sentence.tokens.get(at) {
         let own = phrase(sentence, at, &[answer]);
         said |= own.is_some();
+        // 好了 as often means "enough".
+        if answer == Meaning::Yes && sentence.cues.contains(Cues::DONE) {
+            return false;
+        }
         let is_question = answer == Meaning::Yes && token.is('?');
         match own
             .or_else(|| phrase(sentence, at, &[Meaning::Courtesy]))
@@ -38,7 +42,11 @@ pub fn position(sentence: &Sentence, count: usize) -> Option<(Option<usize>, Spa
             _ => None,
         };
         let is_labelled = at > 0 && phrase(sentence, at - 1, &[Meaning::Label]).is_some();
-        let ordinal = values::read_ordinal(sentence, Span::new(at, end));
+        // "First of all" and 第二天 pick nothing.
+        let is_unit =
+            |at: usize| sentence.meanings(Span::new(at, end)).any(|(meaning, _)| matches!(meaning, Meaning::Unit(_)));
+        let ordinal = values::read_ordinal(sentence, Span::new(at, end))
+            .filter(|(_, to)| !sentence.cues_at(at).contains(Cues::IDIOM) && !is_unit(*to));
         let last = || phrase(sentence, at, &[Meaning::Final]).map(|len| (count as f64, at + len));
         let (place, to) = ordinal
             .or_else(last)
@@ -68,4 +76,10 @@ pub fn telling_words(sentence: &Sentence, taken: &[Span]) -> Vec<usize> {
 /// Whether the sentence points back at something, or opens as a correction or a follow-up does.
 pub fn leans_on_earlier_turns(sentence: &Sentence) -> bool {
     sentence.cues.contains(Cues::REFERENCE) || phrase(sentence, 0, &[Meaning::Instead]).is_some()
+}
+
+/// Whether the sentence opens by saying no, whatever follows.
+pub fn opens_with_refusal(sentence: &Sentence) -> bool {
+    let cues = sentence.cues_at(sentence.trim(sentence.whole()).start);
+    cues.intersects(Cues::PROHIBITION | Cues::DENIAL) && !cues.intersects(Cues::IDIOM | Cues::REQUEST)
 }

@@ -7,7 +7,7 @@ use super::{Event, Listener, Plan};
 use crate::api::Call;
 use crate::catalog::ToolId;
 use crate::router::Step;
-use crate::text::{Sentence, stem};
+use crate::text::{Polarity, Sentence, stem};
 use crate::tiers::{Proposal, Tier};
 
 impl Listener<'_> {
@@ -52,9 +52,19 @@ impl Listener<'_> {
         }
         let source = thread.last.as_ref();
         let is_source = |tool: ToolId| source.is_some_and(|call| call.tool == router.catalog[tool].name);
+        // A bare pick does not say to delete or stop anything.
+        let is_meant = |tool: &ToolId| {
+            let name = router.catalog[*tool].name.replace(['.', '_'], " ");
+            !telling.is_empty()
+                || Sentence::new(&name)
+                    .tokens
+                    .iter()
+                    .all(|token| !token.polarity.meets(Polarity::REMOVE.with(Polarity::OFF)))
+        };
         let tools = (0..router.catalog.tools.len())
             .map(ToolId)
-            .filter(|tool| self.scope.allows(*tool) && fits(*tool) > 0 && !is_source(*tool) && explains(*tool));
+            .filter(|tool| self.scope.allows(*tool) && fits(*tool) > 0 && !is_source(*tool) && explains(*tool))
+            .filter(is_meant);
         let mut plans: Vec<_> = tools.filter_map(|tool| Some((tool, self.call_for(tool, source, item)?))).collect();
         // A tool must want something that only the item has, and be satisfied by it.
         let is_new =

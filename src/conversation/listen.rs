@@ -1,13 +1,13 @@
 //! Works out what a turn means, given what the conversation is waiting for. It uses no LLM.
 
-use super::answers::is_only;
+use super::answers::{is_only, opens_with_refusal};
 use super::{Event, Gatekeeper, Plan, State, Thread};
 use crate::args::{Argument, Utterance};
 use crate::catalog::ToolId;
 use crate::router::Outcome;
 use crate::text::Meaning;
 use crate::text::language::Tongue;
-use crate::tiers::{Scope, Tier};
+use crate::tiers::{Reason, Scope, Tier};
 
 pub struct Listener<'a> {
     pub utterance: &'a Utterance<'a>,
@@ -39,6 +39,9 @@ impl Listener<'_> {
                 return pending.filter(|_| asks_flag).and_then(|plan| amend(plan, false)).or(Some(event));
             }
         }
+        if is_only(sentence, Meaning::Hesitation) {
+            return None;
+        }
         if let State::WaitingForChoice(options) = state
             && let Some(plan) = self.choose_reading(options)
         {
@@ -56,6 +59,11 @@ impl Listener<'_> {
                 return self.restate(plan, index, &steps[0].proposal);
             }
             (Outcome::Calls(..) | Outcome::Ambiguous(..), _) => return None,
+            // A refusal must not leave the call for a later "ok" to confirm.
+            (_, Some(plan)) if !is_answering && opens_with_refusal(sentence) => {
+                return Some(plan).filter(may_amend).and_then(|plan| amend(plan, true)).or(Some(Event::No));
+            }
+            (Outcome::NoMatch(pass), _) if pass.reason == Reason::OutOfScope => return None,
             (Outcome::NoMatch(pass), _) if !pass.proposed.is_empty() && !is_answering => return None,
             _ => {}
         }

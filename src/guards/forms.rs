@@ -4,7 +4,7 @@ use crate::text::{Cues, Polarity, Sentence};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Forms: u16 {
+    pub struct Forms: u32 {
         const PROHIBITION = 1;
         const DENIAL = 1 << 1;
         /// "What is the weather".
@@ -26,6 +26,12 @@ bitflags::bitflags! {
         const DONE = 1 << 12;
         /// Opens with a verb such as "show". Only examples are marked so.
         const LOOK_UP = 1 << 13;
+        /// A quantity is a change: "up by 2".
+        const CHANGE = 1 << 14;
+        /// A quantity could be a time: "at 6", "in 20 minutes".
+        const TIMED = 1 << 15;
+        /// A quantity is followed by what it counts.
+        const COUNTED = 1 << 16;
 
         const QUESTION = Self::INQUIRY.bits() | Self::STATE.bits() | Self::WHY.bits();
     }

@@ -1,19 +1,20 @@
 //! Finds what free text has swallowed that is not its own.
 
-use super::Doubt;
+use super::{Doubt, Profile};
 use crate::args::{Argument, Param, Utterance};
-use crate::text::{Cues, TokenKind};
+use crate::text::{Cues, Polarity, Sentence, Span, TokenKind};
 use crate::values::{self, Found, Reader, Value};
 
 /// The negation of 别查北京天气, or the date of "weather in Oslo every Friday" when the tool has a
 /// param for one.
-pub fn swallowed(params: &[Param], arguments: &[Argument], utterance: &Utterance) -> Option<Doubt> {
+pub fn swallowed(profile: &Profile, params: &[Param], arguments: &[Argument], utterance: &Utterance) -> Option<Doubt> {
     let sentence = &utterance.sentence;
     let is_free = |argument: &&Argument| params[argument.param].ty.is_free_text();
     let is_typed = |index: usize| arguments.iter().any(|argument| !is_free(&argument) && argument.span.has(index));
     let unfilled = |index: usize| arguments.iter().all(|argument| argument.param != index);
     let is_date = |found: &Found| !found.weak && matches!(found.value, Value::When(_) | Value::Elusive);
-    arguments.iter().filter(is_free).map(|argument| argument.span).find_map(|text| {
+    arguments.iter().filter(is_free).filter(|argument| !argument.span.is_empty()).find_map(|argument| {
+        let text = argument.span;
         // Only courtesies come before it. "Put" says little, but it does start a command.
         let is_courtesy = |index: usize| {
             let token = &sentence.tokens[index];
@@ -29,6 +30,10 @@ pub fn swallowed(params: &[Param], arguments: &[Argument], utterance: &Utterance
             Some(Doubt::Negated)
         } else if holds(Cues::REPORT | Cues::WHY | Cues::CONDITION) {
             Some(Doubt::Remark)
+        } else if is_cut_badly(sentence, text, is_typed(text.end))
+            || profile.names.contains(&argument.param) && is_more_than_a_name(sentence, text)
+        {
+            Some(Doubt::UnexplainedWords)
         } else {
             let is_dated = |argument: &&Argument| params[argument.param].ty.reader() == Some(Reader::When);
             let mut dates = arguments.iter().filter(is_dated).map(|argument| argument.span).peekable();
@@ -38,7 +43,9 @@ pub fn swallowed(params: &[Param], arguments: &[Argument], utterance: &Utterance
             // "Every" and "EST" belong to the date beside them.
             let qualifies = |found: &Found| {
                 found.value == Value::Elusive
-                    && dates.clone().any(|date| date.start == found.span.end || date.end == found.span.start)
+                    && dates
+                        .clone()
+                        .any(|date| date.start.abs_diff(found.span.end) <= 1 || date.end == found.span.start)
             };
             values::scan(sentence, text)
                 .iter()
@@ -46,4 +53,31 @@ pub fn swallowed(params: &[Param], arguments: &[Argument], utterance: &Utterance
                 .then_some(Doubt::LeftoverValue)
         }
     })
+}
+
+/// The text ends in the middle of a phrase: "the", "from 2 to" 4pm, "eggs off" the list.
+fn is_cut_badly(sentence: &Sentence, text: Span, before_value: bool) -> bool {
+    let last = &sentence.tokens[text.end - 1];
+    let is_followed = sentence.tokens.get(text.end).is_some_and(|next| !next.is_pause());
+    if text.len() == 1 {
+        before_value && last.cues.contains(Cues::DETERMINER) && !last.cues.contains(Cues::REFERENCE)
+    } else if before_value {
+        last.cues.intersects(Cues::OR | Cues::BEFORE | Cues::AFTER)
+            || last.cues.contains(Cues::PREPOSITION) && sentence.cues_at(text.end - 2).contains(Cues::VALUE)
+    } else {
+        is_followed && last.polarity.meets(Polarity::OFF) && sentence.cues_at(text.end).contains(Cues::DETERMINER)
+    }
+}
+
+/// "Paris is awful", "Sam tomorrow", "Paris for two". Capitals show that a word is part of the name.
+fn is_more_than_a_name(sentence: &Sentence, text: Span) -> bool {
+    let is_small = |at: usize| sentence.written(Span::new(at, at + 1)).starts_with(char::is_lowercase);
+    let is_title = !is_small(text.end - 1) && sentence.tokens[text.end - 1].kind == TokenKind::Word;
+    let starts_a_clause =
+        |at: usize| is_small(at) && sentence.cues_at(at).intersects(Cues::AUXILIARY | Cues::CONDITION);
+    let trails = |found: &Found| {
+        let is_introduced = sentence.cues_at(found.span.start.wrapping_sub(1)).contains(Cues::PREPOSITION);
+        found.span.start > text.start && (is_introduced || !found.weak && matches!(found.value, Value::When(_)))
+    };
+    !is_title && (text.indices().any(starts_a_clause) || values::scan(sentence, text).iter().any(trails))
 }

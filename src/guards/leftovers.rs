@@ -3,7 +3,7 @@
 use super::forms::Forms;
 use super::{Case, Doubt};
 use crate::args::Param;
-use crate::text::{Cues, Sentence, Span, TokenKind};
+use crate::text::{Cues, Polarity, Sentence, Span, TokenKind};
 use crate::values::Value;
 
 pub fn form_of(value: &Value) -> Forms {
@@ -30,7 +30,7 @@ impl Case<'_> {
         } else if self.has_spare_value() {
             Some(Doubt::LeftoverValue)
         } else {
-            self.hides_an_argument().then_some(Doubt::UnexplainedWords)
+            (self.hides_an_argument() || self.has_strange_verb()).then_some(Doubt::UnexplainedWords)
         }
     }
 
@@ -39,7 +39,7 @@ impl Case<'_> {
         self.utterance.sentence.whole().indices().any(|index| self.is_unexplained(index))
     }
 
-    fn is_unexplained(&self, index: usize) -> bool {
+    pub(super) fn is_unexplained(&self, index: usize) -> bool {
         let sentence = &self.utterance.sentence;
         let mended = self.mended.iter().find(|(at, _)| *at == index).map(|(_, word)| *word);
         let token = &sentence.tokens[index];
@@ -101,12 +101,37 @@ impl Case<'_> {
         spare_value || spare_listed
     }
 
+    /// "Buy a vacuum". With few examples, a tool's noun outweighs any verb that it has not seen.
+    fn has_strange_verb(&self) -> bool {
+        let sentence = &self.utterance.sentence;
+        let verb = sentence.tokens.iter().position(|token| token.is_content());
+        let opens = |verb: usize| {
+            (0..verb).all(|at| !sentence.cues_at(at).intersects(Cues::DETERMINER | Cues::PREPOSITION | Cues::INQUIRY))
+        };
+        self.profile.has_few_examples
+            && self.arguments.iter().all(|argument| argument.span.is_empty())
+            && !self.profile.forms.contains(Forms::STATE)
+            && verb.is_some_and(|verb| {
+                opens(verb)
+                    && self.is_unexplained(verb)
+                    && sentence.tokens[verb].polarity == Polarity::default()
+                    && sentence.cues_at(verb + 1).contains(Cues::DETERMINER)
+            })
+    }
+
     /// "Restart api in canary" names an environment, though not one that the list has.
     fn hides_an_argument(&self) -> bool {
-        if self.params.is_empty() {
-            return false;
-        }
         let sentence = &self.utterance.sentence;
+        if self.params.is_empty() {
+            // "The time in Tokyo", to a tool that has never been told of a place.
+            let is_named = |index: usize| {
+                sentence.cues_at(index - 1).contains(Cues::PREPOSITION)
+                    && !self.profile.knows(sentence.word(index - 1))
+                    && sentence.written(Span::new(index, index + 1)).starts_with(char::is_uppercase)
+            };
+            return !self.profile.is_sparse
+                && (1..sentence.tokens.len()).any(|index| is_named(index) && self.is_unexplained(index));
+        }
         let is_small = |index: &usize| sentence.cues_at(*index).contains(Cues::DETERMINER);
         let optional = |fits: fn(&Param) -> bool| self.unfilled().any(|param| !param.required && fits(param));
         let (worded, free) =
@@ -122,8 +147,14 @@ impl Case<'_> {
             let chinese = sentence.tokens[index].kind == TokenKind::Han;
             // "The backup nginx" is not nginx.
             let qualifies = !chinese && index > 0 && (is_listed(index - 1) || is_listed(index + 1));
+            // Nor is "Bob's manager" Bob, or 张伟明 张伟.
+            let owned = index > 1 && sentence.word(index - 1).trim_start_matches('\'') == "s" && is_listed(index - 2);
+            let lengthens = chinese
+                && index > 0
+                && is_listed(index - 1)
+                && sentence.tokens.get(index + 1).is_none_or(|next| !next.is_content());
             let beside = before.is_some_and(|before| self.is_spoken_for(before));
-            free || introduced || qualifies || worded && (chinese || beside)
+            free || introduced || qualifies || owned || lengthens || worded && (chinese || beside)
         })
     }
 }

@@ -5,6 +5,7 @@ mod forms;
 mod free_text;
 mod leftovers;
 mod profile;
+mod roles;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,12 +34,14 @@ pub enum Doubt {
     BareValue,
     /// Unknown words stand where an argument could.
     UnexplainedWords,
+    /// A value is a change, a time, a source or a count of something that the tool does not take.
+    OtherRole,
 }
 
 impl Doubt {
     /// Whether the tool may still be the right one.
     pub fn is_about_arguments(self) -> bool {
-        matches!(self, Self::LeftoverValue | Self::UnexplainedWords)
+        matches!(self, Self::LeftoverValue | Self::UnexplainedWords | Self::OtherRole)
     }
 }
 
@@ -73,9 +76,10 @@ impl Case<'_> {
         ];
         let by_form = by_form.into_iter().find(|(forms, _)| unexpected.intersects(*forms)).map(|(_, doubt)| doubt);
         by_form
-            .or_else(|| swallowed(self.params, self.arguments, self.utterance))
+            .or_else(|| swallowed(self.profile, self.params, self.arguments, self.utterance))
             .or_else(|| self.is_opposite().then_some(Doubt::Opposite))
             .or_else(|| self.leftover())
+            .or_else(|| self.miscast())
     }
 
     fn is_spoken_for(&self, index: usize) -> bool {
@@ -94,7 +98,16 @@ impl Case<'_> {
         // "On" and "up" take no side next to a word that does: "stop the pump on the left".
         let sides = if stressed == Polarity::default() { said.without(said.opposite()) } else { stressed };
         let undoing = Polarity::OFF.with(Polarity::REMOVE);
+        let opens_a_lock =
+            sides.without(known).meets(Polarity::ON) && known.meets(Polarity::LOCK) && !known.meets(Polarity::UNLOCK);
+        let reverses = |index: usize| {
+            let undone = self.utterance.sentence.word(index).strip_prefix("un").filter(|verb| verb.len() > 2);
+            undone.is_some_and(|verb| self.profile.knows(verb) && self.is_unexplained(index))
+        };
         !self.profile.is_conversational
-            && (sides.without(known).meets(known.opposite()) || sides.meets(undoing) && !known.meets(undoing))
+            && (sides.without(known).meets(known.opposite())
+                || sides.meets(undoing) && !known.meets(undoing)
+                || opens_a_lock
+                || (0..tokens.len()).any(reverses))
     }
 }

@@ -1,10 +1,13 @@
 //! How a tool is usually asked for, which says when a guard does not apply to it.
 
 use super::forms::{self, Forms};
-use super::leftovers;
+use super::{leftovers, roles};
 use crate::args::{Context, Utterance};
 use crate::catalog::{Example, Lessons, Tool};
 use crate::text::{Cues, Polarity, Sentence, Span, TokenKind, hash_text, stem};
+
+/// From this many examples on, the classifier has seen enough verbs to judge a new one.
+const ENOUGH_EXAMPLES: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct Profile {
@@ -12,6 +15,11 @@ pub struct Profile {
     pub(super) polarity: Polarity,
     /// Most of its examples are questions or complaints, so no form marks a sentence as not for it.
     pub is_conversational: bool,
+    /// It has neither examples nor templates.
+    pub(super) is_sparse: bool,
+    pub(super) has_few_examples: bool,
+    /// The params whose examples are mostly proper names.
+    pub(super) names: Vec<usize>,
     /// Sorted hashes of the stems and past tenses outside its arguments.
     words: Vec<u64>,
     /// Sorted hashes of the first words of its commands.
@@ -34,6 +42,10 @@ impl Profile {
         profile.learn_warily(&lessons.learned, tool, context);
         let descriptions = Lessons::descriptions(tool);
         let sparse = lessons.examples.is_empty() && lessons.templates.is_empty();
+        profile.is_sparse = sparse;
+        profile.has_few_examples = lessons.examples.len() < ENOUGH_EXAMPLES;
+        profile.names =
+            (0..tool.signature.params.len()).filter(|param| takes_names(*param, &lessons.examples)).collect();
         let of_params =
             tool.signature.params.iter().flat_map(|param| [param.name.replace('_', " "), param.description.clone()]);
         for (index, text) in descriptions.iter().cloned().chain(of_params).enumerate() {
@@ -42,6 +54,10 @@ impl Profile {
             if index < descriptions.len() {
                 let opening = sentence.tokens.iter().take(if index == 0 { usize::MAX } else { 1 });
                 profile.polarity = opening.clone().fold(profile.polarity, |all, token| all.with(token.polarity));
+                let shifts = Polarity::MORE.with(Polarity::LESS).with(Polarity::ADD);
+                if opening.clone().any(|token| token.polarity.meets(shifts)) {
+                    profile.forms |= Forms::CHANGE;
+                }
                 profile.forms |= if opening.clone().any(|token| token.cues.contains(Cues::LOOK_UP)) {
                     Forms::INQUIRY
                 } else {
@@ -82,6 +98,9 @@ impl Profile {
         {
             self.forms |= Forms::INQUIRY | Forms::STATE;
         }
+        if sparse {
+            self.forms |= Forms::TIMED;
+        }
         // With only a keyword to go by, "what is my horoscope" asks for the tool.
         if sparse && takes_no_side {
             self.forms |= Forms::INQUIRY;
@@ -100,6 +119,9 @@ impl Profile {
         let spans: Vec<_> = example.marks.iter().map(|(bytes, _)| sentence.span_of_origin(bytes.clone())).collect();
         let marked = |index: usize| spans.iter().any(|span| span.has(index));
         let mut forms = forms::of(sentence, &marked, &|index| forms::is_past_tense(sentence.word(index)));
+        for (span, (_, param)) in spans.iter().zip(&example.marks) {
+            forms |= roles::of(&tool.signature.params[*param], *span, &utterance);
+        }
         if let Some(first) = first_word(sentence).filter(|first| !marked(*first)) {
             self.openers.push(sentence.tokens[first].hash);
             forms.set(Forms::LOOK_UP, sentence.cues_at(first).contains(Cues::LOOK_UP));
@@ -153,6 +175,16 @@ impl Profile {
         spans.iter().any(names)
     }
 
+    /// Whether all that `sentence` says is not to use this tool: "don't delete it".
+    pub fn is_forbidden_by(&self, sentence: &Sentence) -> bool {
+        let Some(first) = first_word(sentence) else { return false };
+        let mut words = sentence.whole().indices().skip(first + usize::from(sentence.tokens[first].phrase_len));
+        sentence.cues_at(first).contains(Cues::PROHIBITION)
+            && !self.forms.contains(Forms::PROHIBITION)
+            && leftovers::clauses(sentence, &|_| false).filter(|clause| !clause.is_empty()).count() == 1
+            && words.find(|at| sentence.tokens[*at].is_content()).is_some_and(|verb| self.knows(sentence.word(verb)))
+    }
+
     /// Whether `part` of a longer sentence only gives the background to what this tool is asked:
     /// "I got my card. How do I link it?"
     pub fn takes_as_background(&self, part: &Sentence) -> bool {
@@ -184,4 +216,14 @@ fn first_word(sentence: &Sentence) -> Option<usize> {
     } else {
         sentence.tokens.iter().position(|token| token.is_alphanumeric() && !polite(token.cues))
     }
+}
+
+fn takes_names(param: usize, examples: &[Example]) -> bool {
+    let values = examples.iter().flat_map(|example| {
+        example.marks.iter().filter(|(_, marked)| *marked == param).map(|(bytes, _)| &example.text[bytes.clone()])
+    });
+    let (names, others): (Vec<_>, Vec<_>) = values
+        .filter(|value| value.starts_with(|first: char| first.is_ascii_alphabetic()))
+        .partition(|value| value.split(' ').all(|word| word.starts_with(char::is_uppercase)));
+    names.len() > others.len()
 }

@@ -58,6 +58,12 @@ bitflags::bitflags! {
         const DONE = 1 << 24;
         /// Opens the first of several commands: "first", 先.
         const FIRST = 1 << 25;
+        /// Gives a value a direction that a tool must know of: "from", "until".
+        const DIRECTION = 1 << 26;
+        /// The date that follows is past: "since".
+        const SINCE = 1 << 27;
+        /// The number that follows is a change: "up by".
+        const DIFFERENCE = 1 << 28;
 
         const CONNECTIVE = Self::AND.bits() | Self::THEN.bits() | Self::AFTER.bits()
             | Self::BEFORE.bits() | Self::BEFORE_THAT.bits();
@@ -152,6 +158,8 @@ pub enum Meaning {
     Courtesy,
     /// The last item of a list.
     Final,
+    /// Plays for time, and answers nothing: "hold on".
+    Hesitation,
     /// What a model writes for a value that it does not have.
     Placeholder,
 
@@ -257,7 +265,7 @@ impl Meaning {
     /// words: the 先不要 that refuses must not hide the 不要 that forbids.
     pub(super) fn is_only_an_answer(self) -> bool {
         use Meaning::*;
-        matches!(self, Boolean(_) | Yes | No | Instead | Choose | Label | Courtesy | Final | Placeholder)
+        matches!(self, Boolean(_) | Yes | No | Instead | Choose | Label | Courtesy | Final | Hesitation | Placeholder)
     }
 
     pub(super) fn cues(self) -> Cues {

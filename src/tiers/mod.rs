@@ -85,6 +85,7 @@ impl Reason {
             Self::Guard(Doubt::BareValue) => "it names a value and no action",
             Self::Guard(Doubt::LeftoverValue) => "it holds a date, number or list value that no argument takes",
             Self::Guard(Doubt::LeftoverClause) => "it holds a clause that the call does not account for",
+            Self::Guard(Doubt::OtherRole) => "a value has a unit, direction or role that the tool's examples lack",
             Self::Guard(Doubt::UnexplainedWords) => "unknown words stand where an argument could",
         }
     }

@@ -119,11 +119,15 @@ impl When {
         }
     }
 
-    /// This start of a range, with the day and the half of the day that only its `end` names:
+    /// This start of a range, with the year, day and half of the day that only its `end` names:
     /// "3 to 5pm tomorrow".
     pub fn starting(mut self, end: &Self) -> Self {
         if !self.has_day() && self.clock.is_some() && !end.is_instant() {
             self = Self { clock: self.clock, part: self.part, ..*end };
+        }
+        if let (Some(first), Some(last)) = (&mut self.written, end.written) {
+            let year_before = i16::from(first.month.zip(last.month).is_some_and(|(first, last)| first > last));
+            first.year = first.year.or(last.year.filter(|_| first.month.is_some()).map(|year| year - year_before));
         }
         if let (Some(clock), Some(last)) = (&mut self.clock, end.clock)
             && clock.part.or(self.part).is_none()

@@ -1,5 +1,6 @@
 //! Tests that need a real server or model. `tests/servers/run` fetches them and runs these.
 
+mod clients;
 mod encoder;
 mod llama;
 mod redis;
@@ -8,13 +9,11 @@ mod support;
 
 use std::process::Child;
 
+use support::free_port;
+
 /// A path that `tests/servers/run` provides.
 fn provided(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; run these tests through tests/servers/run"))
-}
-
-fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 struct Server(Child);

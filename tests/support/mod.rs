@@ -31,6 +31,10 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+pub fn free_port() -> u16 {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
 pub struct Folder(pub TempDir);
 
 pub struct Ran {
@@ -71,7 +75,19 @@ impl Folder {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_intentd"));
+        self.program(env!("CARGO_BIN_EXE_intentd"), arguments)
+    }
+
+    /// A script that finds `intentd` on its path.
+    pub fn shell(&self, script: &str) -> Command {
+        let folder = Path::new(env!("CARGO_BIN_EXE_intentd")).parent().unwrap();
+        let mut command = self.program("bash", &["-c", script]);
+        command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        command
+    }
+
+    fn program(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(self.0.path()).env("TZ", "Asia/Shanghai").env("TEST_KEY", KEY);
         command.env("INTENTD_STATE", self.path("state")).env("XDG_STATE_HOME", self.path("home"));
         command

@@ -61,9 +61,9 @@ const WORDS: &[(Meaning, &str)] = &[
         you're|you've|someone|somebody|everyone|everybody|people"),
     (Cue(Cues::REMARK), "already|earlier|used to|seems|seemed|keeps|kept|went|broke|broken|crashed|failed|forgot|took|usually|i hate|i love|\
         i like|i think|i guess|i hope|thanks for|thank you for"),
-    (Cue(Cues::REPORT), "said|says|told|tells|asked|asks|mentioned|suggested|wrote|claims|claimed|heard|according to"),
+    (Cue(Cues::REPORT), "said|says|told|tells|asked|asks|mentioned|suggested|wrote|claims|claimed|heard|according to|wants to|wanted to"),
     (Cue(Cues::CONDITION), "if|unless|except|apart from|other than|instead of|rather than|without|but|in case|as long as|as soon as|\
-        only when|whenever|maybe|perhaps|suppose|imagine|pretend"),
+        only when|whenever|maybe|perhaps|suppose|imagine|pretend|later|someday|eventually"),
     (Cue(Cues::LOOK_UP), "show|tell|list|check|get|find|look|search|read|display|view|see|know|query|fetch|retrieve|calculate|compute|convert|report"),
     (Cue(Cues::AND), "and|&|and also|plus|as well as|also|meanwhile"),
     (Cue(Cues::FIRST), "first|firstly|first of all"),
@@ -71,6 +71,7 @@ const WORDS: &[(Meaning, &str)] = &[
     (Cue(Cues::AFTER), "after|after you|after you've|after you have|once you've|once you have|but first|but before that|before that"),
     (Cue(Cues::BEFORE), "before|before you"),
     (Cue(Cues::OR), "or"),
+    (Cue(Cues::DIRECTION), "from|until|till"), (Cue(Cues::SINCE), "since"), (Cue(Cues::DIFFERENCE), "by"),
     (Cue(Cues::IDIOM), "go off|goes off|take off|day off|days off|time off|no one|one more|one of|the one|that one|this one|which one|at once|a second|a sec|a minute|first class|first of all|\
         good morning|good afternoon|good evening|good night|one way|one-way|second hand|one on one|no problem|no worries"),
 
@@ -92,7 +93,10 @@ const WORDS: &[(Meaning, &str)] = &[
     (Yes, "yes|y|yeah|yep|yup|sure|ok|okay|confirm|confirmed|i confirm|correct|that's right|that's correct|do it|go ahead|go for it|do that|please do|that's fine|proceed|\
         absolutely|of course|sounds good|alright|all right"),
     (No, "no|n|nope|nah|cancel|cancel that|cancel it|stop|abort|never mind|nevermind|forget it|don't|don't do it|do not|not ok|not okay|\
-        that's not ok|that's not okay|no way|not now|not yet"),
+        that's not ok|that's not okay|no way|not now|not yet|wait no|no wait|keep it|leave it|skip|skip it|changed my mind|\
+        i changed my mind|wrong command"),
+    (Hesitation, "wait|hold on|hang on|a second|a sec|one second|one sec|a moment|one moment|wait a minute|just a minute|just|give me|\
+        let me think|let me see|let me check|hmm|hm|er|help|oops|sorry|i don't know|no idea|not sure|i'm not sure"),
     (Instead, "no|actually|sorry|wait|i mean|i meant|make it|make that|change it to|change that to|change to|instead|rather|\
         and|what about|how about|it's|it is"),
     (Choose, "the|one|take|i'll take|pick|choose|select|go with"),

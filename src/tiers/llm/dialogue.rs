@@ -115,11 +115,14 @@ impl Dialogue {
 
     /// Everything that the model has been told by the user and by tools.
     pub(super) fn heard(&self) -> String {
-        let texts = self.turns.iter().filter_map(|turn| match turn {
+        self.texts_heard().collect::<Vec<_>>().join("\n")
+    }
+
+    pub(super) fn texts_heard(&self) -> impl Iterator<Item = &str> {
+        self.turns.iter().filter_map(|turn| match turn {
             Turn::User(text) | Turn::Result { content: text, is_error: false, .. } => Some(text.as_str()),
             _ => None,
-        });
-        texts.collect::<Vec<_>>().join("\n")
+        })
     }
 
     /// What never changes comes first, and the time last.

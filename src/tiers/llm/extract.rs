@@ -4,12 +4,15 @@ use serde_json::{Value, json};
 
 use super::dialogue::RawCall;
 use super::mend;
+use crate::text::{Cues, Sentence};
 
 /// The calls in `text`, and its words for the user. A call that `quoted` holds is being repeated, not made.
 pub fn read_text(text: &str, quoted: &str) -> (Vec<RawCall>, String) {
     // The opening tag of the thinking may be missing. Past a result that the model made up, nothing counts.
-    let text = text.rsplit("</think>").next().unwrap_or(text);
-    let text = ["<think>", "TOOL_RESULT:"].into_iter().fold(text, |text, end| text.split(end).next().unwrap_or(text));
+    let text = ["</think>", "</thinking>"].into_iter().fold(text, |text, end| text.rsplit(end).next().unwrap_or(text));
+    let text = ["<think>", "<thinking>", "TOOL_RESULT:"]
+        .into_iter()
+        .fold(text, |text, end| text.split(end).next().unwrap_or(text));
     let (mut calls, mut words, mut rest) = (Vec::new(), text.trim().to_owned(), text);
     while let Some(start) = rest.find('{') {
         let Some((value, len)) = mend::object(&rest[start..]) else {
@@ -18,7 +21,7 @@ pub fn read_text(text: &str, quoted: &str) -> (Vec<RawCall>, String) {
         };
         let object = &rest[start..start + len];
         match value {
-            _ if quoted.contains(object) => {}
+            _ if quoted.contains(object) || declines(&rest[..start]) => {}
             Some(value) => {
                 collect(&value, &mut calls);
                 words = value["reply"].as_str().map_or(words, String::from);
@@ -28,6 +31,12 @@ pub fn read_text(text: &str, quoted: &str) -> (Vec<RawCall>, String) {
         rest = &rest[start + len..];
     }
     (calls, words)
+}
+
+/// Whether the words that lead up to a call say that it is not made: "I will not call".
+fn declines(lead: &str) -> bool {
+    let clause = lead.rsplit(['.', ',', '!', '\n', '。', '，']).next().unwrap_or(lead);
+    Sentence::new(clause).cues.intersects(Cues::PROHIBITION | Cues::DENIAL)
 }
 
 /// Half of the calls would be a wrong answer, so one that cannot be read still counts.
@@ -105,6 +114,8 @@ mod tests {
     fn promises_thoughts_and_quotes_are_no_calls() {
         assert_eq!(calls("I will call timer_set with 5 minutes."), []);
         assert_eq!(calls(r#"<think>{"name": "a", "arguments": {}}"#), []);
+        assert_eq!(calls(r#"<thinking>{"name": "a", "arguments": {}}</thinking>No."#), []);
+        assert_eq!(calls(r#"I will not call {"name": "a", "arguments": {}} as you only asked."#), []);
         assert_eq!(read_text(r#"You wrote {"name": "a"}."#, r#"run {"name": "a"}"#).0, []);
     }
 

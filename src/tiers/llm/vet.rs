@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::dialogue::{Dialogue, RawCall};
 use super::settings::{NO_TOOL, READ_MORE, Settings};
-use crate::args::{Argument, Arguments, Context, Kind, Param, Utterance, mentions};
+use crate::args::{Args, Argument, Arguments, Context, Kind, Param, Utterance, convert, mentions};
 use crate::guards::Profile;
-use crate::text::{Meaning, Sentence, stem};
+use crate::text::{Meaning, Sentence, TokenKind, stem};
 use crate::tiers::{MOST_CALLS, Proposal, Scope};
 use crate::values::{self, Reader};
 
@@ -38,7 +38,8 @@ impl Vetter<'_> {
                 && (call.name != READ_MORE || self.dialogue.offers.len() == self.dialogue.tools.len())
         }) {
             let proposal = self.vet_one(call, &utterance)?;
-            if !proposals.iter().any(|other| other.is_same_call(&proposal)) {
+            let is_forbidden = self.scope.profiles[proposal.tool.0].is_forbidden_by(&utterance.sentence);
+            if !is_forbidden && !proposals.iter().any(|other| other.is_same_call(&proposal)) {
                 proposals.push(proposal);
             }
             if proposals.len() > MOST_CALLS {
@@ -75,6 +76,11 @@ impl Vetter<'_> {
                 .map_err(|invalid| format!("`{}`: {invalid}", call.name))
         };
         let whole = bind(&arguments)?;
+        // After earlier turns or results, a value may have been worked out from them.
+        let contradicted = contradiction(&signature.params, &arguments, &whole.bound.args, utterance);
+        if let Some((name, said)) = contradicted.filter(|_| self.dialogue.texts_heard().count() == 1) {
+            return Err(format!("`{}`: `{name}` is not what the user said, which is `{said}`", call.name));
+        }
 
         // Words that nothing explains may be where a value came from. With none, it was made up.
         let could_follow = has_spare_words(&utterance.sentence, &self.scope.profiles[tool.0], &call.arguments);
@@ -102,6 +108,32 @@ impl Vetter<'_> {
     }
 }
 
+/// A param and the sentence's only value, if that is of the param's type and the call has another.
+fn contradiction<'a>(
+    params: &'a [Param],
+    arguments: &Arguments,
+    args: &Args,
+    utterance: &Utterance<'a>,
+) -> Option<(&'a str, &'a str)> {
+    let [only] = utterance.values() else { return None };
+    let (said, reader) = (utterance.sentence.written(only.span), only.value.reader().filter(|_| !only.weak)?);
+    let mut typed =
+        arguments.iter().map(|argument| &params[argument.param]).filter(|param| param.ty.reader() == Some(reader));
+    let (Some(param), None) = (typed.next(), typed.next()) else { return None };
+    let given = args.get(&param.name)?;
+    let differs = match (&only.value, given.as_f64()) {
+        // A change of unit only moves the point: 30% is 0.3.
+        (values::Value::Number(said), Some(given)) => {
+            *said != given && !(-6..=6).any(|power| (said * 10f64.powi(power) - given).abs() < 1e-9)
+        }
+        _ => match convert(&param.ty, &said.into(), utterance.context) {
+            Ok(value) => value != *given && !matches!(param.ty.kind, Kind::Time | Kind::Datetime),
+            Err(_) => given.as_str().is_some_and(|text| text.contains("T00:00:00")),
+        },
+    };
+    differs.then_some((&param.name, said))
+}
+
 fn origin(param: &Param, value: &Value, utterance: &Utterance) -> Origin {
     let (sentence, ty) = (&utterance.sentence, param.ty.item());
     let text = match value {
@@ -127,7 +159,10 @@ fn origin(param: &Param, value: &Value, utterance: &Utterance) -> Origin {
         }
         Kind::Boolean | Kind::Object(_) | Kind::Any => (true, Origin::Said),
         _ if is_address => (
-            sentence.plain.contains(given.plain.rsplit('/').find(|part| part.contains('.')).unwrap_or(&given.plain)),
+            holds_whole(
+                &sentence.plain,
+                given.plain.rsplit('/').find(|part| part.contains('.')).unwrap_or(&given.plain),
+            ),
             Origin::Foreign,
         ),
         _ if ty.is_free_text() => (shares_a_word(&given, sentence), Origin::Foreign),
@@ -144,7 +179,27 @@ fn stems(sentence: &Sentence, all: bool) -> impl Iterator<Item = u64> {
     sentence.whole().indices().filter(counts).map(|index| stem(sentence.word(index)))
 }
 
+/// Whether `name` stands in `text`, and not only as a part of a longer one.
+fn holds_whole(text: &str, name: &str) -> bool {
+    let continues =
+        |rest: &str| rest.trim_start_matches(['.', '-', '_']).starts_with(|next: char| next.is_ascii_alphanumeric());
+    text.match_indices(name).any(|(at, _)| {
+        !text[..at].ends_with(|last: char| last.is_ascii_alphanumeric()) && !continues(&text[at + name.len()..])
+    })
+}
+
 fn shares_a_word(given: &Sentence, heard: &Sentence) -> bool {
+    // Half of "notes.txt" is another file, and half of 小王 another person.
+    if given.plain.is_ascii() && !given.plain.contains(' ') && given.tokens.len() > 1 {
+        let said = |at: usize| {
+            !given.tokens[at].is_alphanumeric()
+                || heard.whole().indices().any(|other| heard.word(other) == given.word(at))
+        };
+        return holds_whole(&heard.plain, &given.plain) || given.whole().indices().all(said);
+    }
+    if given.tokens.len() > 1 && given.tokens.iter().all(|token| token.kind == TokenKind::Han) {
+        return (1..given.tokens.len()).any(|at| heard.plain.contains(&[given.word(at - 1), given.word(at)].concat()));
+    }
     let heard_stems: foldhash::HashSet<_> = stems(heard, true).collect();
     heard.plain.contains(&given.plain) || stems(given, false).any(|stem| heard_stems.contains(&stem))
 }

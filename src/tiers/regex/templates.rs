@@ -125,7 +125,9 @@ impl Templates {
         }
         if found.score.free > 0 {
             regroup_dates(&signature.params, utterance, &mut arguments);
-            if let Some(doubt) = swallowed(&signature.params, &arguments, utterance) {
+            if let Some(doubt) =
+                swallowed(&contest.scope.profiles[template.tool.0], &signature.params, &arguments, utterance)
+            {
                 return contest.reject(Pass::because(Reason::Guard(doubt)));
             }
         }

@@ -1,0 +1,55 @@
+//! Finds arguments that the words beside them give another role: a change in place of a level, a
+//! source in place of a target.
+
+use super::forms::Forms;
+use super::{Case, Doubt};
+use crate::args::{Kind, Param, Utterance};
+use crate::text::{Cues, Polarity, Sentence, Span, TokenKind};
+use crate::values::{Reader, Value};
+
+/// How the sentence uses the quantity that `span` gives to `param`.
+pub fn of(param: &Param, span: Span, utterance: &Utterance) -> Forms {
+    let (sentence, mut forms) = (&utterance.sentence, Forms::empty());
+    if span.is_empty() || !matches!(param.ty.kind, Kind::Integer | Kind::Number | Kind::Duration) {
+        return forms;
+    }
+    let shifts = |index: usize| sentence.tokens[index].polarity.meets(Polarity::MORE.with(Polarity::LESS));
+    let is_change = phrase_before(sentence, span).is_some_and(|before| {
+        let token = &sentence.tokens[before];
+        token.cues.contains(Cues::DIFFERENCE) && sentence.whole().indices().any(shifts)
+            || token.kind == TokenKind::Han && shifts(before)
+            || token.polarity.meets(Polarity::ADD)
+    });
+    let is_time =
+        || utterance.values().iter().any(|found| matches!(found.value, Value::When(_)) && found.span.covers(span));
+    forms.set(Forms::CHANGE, is_change);
+    forms.set(Forms::TIMED, !param.required && is_time());
+    forms.set(Forms::COUNTED, sentence.tokens.get(span.end).is_some_and(|next| next.is_content()));
+    forms
+}
+
+/// Where the phrase before `span` starts, passing over "the".
+fn phrase_before(sentence: &Sentence, span: Span) -> Option<usize> {
+    (0..span.start).rfind(|at| sentence.tokens[*at].phrase_len > 0 && !sentence.cues_at(*at).contains(Cues::DETERMINER))
+}
+
+impl Case<'_> {
+    pub(super) fn miscast(&self) -> Option<Doubt> {
+        let (sentence, known) = (&self.utterance.sentence, self.profile.forms);
+        let is_date = |param: usize| self.params[param].ty.reader() == Some(Reader::When);
+        let has_range = self.arguments.iter().filter(|argument| is_date(argument.param)).count() > 1;
+        let mut unmatched = self.arguments.iter().filter(|argument| !self.matched.overlaps(argument.span));
+        let is_miscast = unmatched.any(|argument| {
+            let forms = of(&self.params[argument.param], argument.span, self.utterance);
+            // "3 photos", to a tool that counts in dollars.
+            let other_unit = (forms & known).contains(Forms::COUNTED) && self.is_unexplained(argument.span.end);
+            let other_way = phrase_before(sentence, argument.span).is_some_and(|before| {
+                sentence.cues_at(before).contains(Cues::DIRECTION) && !self.profile.knows(sentence.word(before))
+            });
+            (forms - known).intersects(Forms::CHANGE | Forms::TIMED)
+                || other_unit
+                || other_way && !self.profile.is_sparse && !(has_range && is_date(argument.param))
+        });
+        is_miscast.then_some(Doubt::OtherRole)
+    }
+}

@@ -1,0 +1,79 @@
+//! `init`, `import` and the generated descriptions.
+
+use serde_json::Value;
+
+use crate::support::{Daemon, Folder, shipped};
+
+/// A daemon on what the files convert to, and the notes on what was left out.
+fn import(files: &[(&str, &str)]) -> (Daemon, String) {
+    let folder = Folder::empty();
+    files.iter().for_each(|(name, text)| folder.write(name, text));
+    let names = files.iter().map(|(name, _)| *name);
+    let ran = folder.run(&["import", "-o", "registry.yaml"].into_iter().chain(names).collect::<Vec<_>>());
+    assert_eq!(ran.code, Some(0), "{}", ran.err);
+    (folder.serve(&[]), ran.err)
+}
+
+#[test]
+fn init_passes_its_own_checks_and_overwrites_nothing() {
+    let folder = Folder::empty();
+    for command in ["init", "check", "eval"] {
+        let ran = folder.run(&[command]);
+        assert_eq!(ran.code, Some(0), "{command}: {}{}", ran.out, ran.err);
+    }
+    folder.write("registry.yaml", "mine");
+    assert_ne!(folder.run(&["init"]).code, Some(0));
+    assert_eq!(folder.read("registry.yaml"), "mine");
+}
+
+#[test]
+fn tool_lists_take_their_examples_from_a_spreadsheet() {
+    let tools = r#"[{"type": "function", "function": {"name": "news"}}, {"type": "web_search"},
+        {"name": "dice", "input_schema": {"type": "object", "properties": {"sides": {"type": "integer"}}}}]"#;
+    let table = "\u{feff}Our sentences;\r\nText;Tool\r\nread the news;news\r\n;\r\nroll the dice;dice\r\n";
+    let (daemon, notes) = import(&[("tools.json", tools), ("sentences.csv", table)]);
+    daemon.expect(&[("read the news", "news"), ("roll the dice", "dice")]);
+    assert!(notes.contains("web_search"), "{notes}");
+}
+
+#[test]
+fn rasa() {
+    let data = "nlu:\n- intent: travel\n  examples: |\n    - fly to [Oslo](city)\n    - fly to [Rome]{\"entity\": \"city\"}\n- regex: zip\n";
+    let (daemon, notes) = import(&[("nlu.yml", data)]);
+    daemon.expect(&[("fly to Rome", "travel city=Rome")]);
+    assert!(notes.contains("zip"), "{notes}");
+}
+
+#[test]
+fn home_assistant() {
+    let common = "language: en\nexpansion_rules: {turn: (turn|switch)}\nlists:\n  color: {values: [red, {in: navy, out: blue}]}\n  level: {range: {from: 0, to: 100}}\n";
+    let sentences = "language: en\nintents:\n  Light:\n    data:\n    - sentences: ['<turn> it {color}', 'dim to {level:brightness}']\n      slots: {domain: light}\n";
+    import(&[("common.yaml", common), ("light.yaml", sentences)])
+        .0
+        .expect(&[("switch it navy", "Light color=blue domain=light"), ("dim to 101", "-")]);
+}
+
+#[test]
+fn openapi() {
+    let document = "openapi: 3.0.0
+servers: [{url: 'https://pets.example.com'}]
+paths:
+  /pets/{id}:
+    delete:
+      operationId: removePet
+      parameters: [{name: id, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}]
+components: {schemas: {Id: {type: integer}}}
+";
+    let (daemon, _) = import(&[("pets.yaml", document)]);
+    let registry: Value = serde_yaml::from_str(&daemon.folder.read("registry.yaml")).unwrap();
+    assert_eq!(registry["tools"][0]["parameters"]["properties"]["id"]["type"], "integer");
+    assert_eq!(registry["tools"][0]["confirm"], true);
+}
+
+#[test]
+fn the_schema_takes_the_shipped_registry_and_no_misspelling() {
+    let schema = serde_json::from_str(&Folder::empty().run(&["schema"]).out).unwrap();
+    let validator = jsonschema::options().build(&schema).unwrap();
+    validator.validate(&serde_yaml::from_str(&shipped()).unwrap()).unwrap();
+    assert!(!validator.is_valid(&serde_yaml::from_str("tools: [{name: a, exampels: []}]").unwrap()));
+}

@@ -1,0 +1,101 @@
+//! Other people's clients and servers: the OpenAI and MCP SDKs, an MCP server, Node and Chromium.
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::provided;
+use crate::support::model::{Act, Mock, says};
+use crate::support::{Daemon, Folder, ROOT, Ran, eventually, free_port, shipped};
+
+#[track_caller]
+fn output(command: &mut Command) -> String {
+    let ran = Ran::from(command.output().unwrap());
+    assert_eq!(ran.code, Some(0), "{}{}", ran.out, ran.err);
+    ran.out
+}
+
+/// A daemon on TCP, its URL and its token.
+fn listening(registry: &str) -> (Daemon, String, String) {
+    let address = format!("127.0.0.1:{}", free_port());
+    let daemon = Folder::with(registry).serve(&["--listen", &address]);
+    eventually("TCP is served", || {
+        std::net::TcpStream::connect(&address).is_ok() && !daemon.folder.read("state/token").is_empty()
+    });
+    let token = daemon.folder.read("state/token").trim().into();
+    (daemon, format!("http://{address}"), token)
+}
+
+#[test]
+fn the_openai_package_changes_only_its_base_url() {
+    let event = |word: &str| format!("data: {}\n\n", json!({"choices": [{"index": 0, "delta": {"content": word}}]}));
+    let stream =
+        Act::Send(200, "Content-Type: text/event-stream\r\n".into(), event("Ve") + &event("ry") + "data: [DONE]\n\n");
+    let model = Mock::playing(vec![says("Fine"), stream]);
+    let (_daemon, url, token) = listening(&(shipped() + &model.block("")));
+    let mut script = Command::new(provided("TEST_PYTHON"));
+    script
+        .arg(format!("{ROOT}/tests/servers/clients/openai_client.py"))
+        .env("OPENAI_BASE_URL", url + "/v1")
+        .env("OPENAI_API_KEY", token);
+    assert_eq!(output(&mut script), "timer_start {\"length\":600}\ntimer_start {\"length\":300}\nFine\nVery\n");
+    assert_eq!(model.seen().len(), 2);
+}
+
+#[test]
+fn the_mcp_sdk_uses_the_registry() {
+    let script = format!("'{}' '{ROOT}/tests/servers/clients/mcp_client.py' intentd", provided("TEST_PYTHON"));
+    assert_eq!(output(&mut Folder::with(&shipped()).shell(&script)), "passed\n");
+}
+
+#[test]
+fn a_published_mcp_server_is_routed_to_and_restarted() {
+    let command = json!(["sh", "-c", "echo $$ > pid; exec \"$0\" -m mcp_server_time", provided("TEST_PYTHON")]);
+    let registry = format!(
+        "mcp_servers: {{time: {{command: {command}}}}}\ntools: [{{name: time.get_current_time, confirm: false, templates: ['time in {{timezone}}']}}]"
+    );
+    let daemon = Daemon::start(&registry);
+    let tells_the_time =
+        || daemon.ask(json!({"op": "run", "text": "time in Asia/Tokyo"})).to_string().contains("+09:00");
+    eventually("the server answers", tells_the_time);
+    let args = json!({"source_timezone": "UTC", "time": "12:00", "target_timezone": "UTC"});
+    assert_eq!(
+        daemon.ask(json!({"op": "call", "tool": "time.convert_time", "args": args}))["status"],
+        "needs_confirmation"
+    );
+    output(&mut daemon.folder.shell("kill -9 $(cat pid)"));
+    eventually("it answers again", tells_the_time);
+}
+
+#[test]
+fn the_example_clients() {
+    let daemon = Daemon::start(&shipped());
+    for (program, example) in [("python3", "route.py"), ("node", "route.mjs")] {
+        let printed = output(&mut daemon.folder.shell(&format!("{program} '{ROOT}/examples/{example}' 倒计时五分钟")));
+        assert_eq!(printed.replace(' ', ""), "timer.start{\"length\":300}\n");
+    }
+}
+
+#[test]
+fn the_library_example() {
+    let arguments = ["run", "--quiet", "--features", "encoder", "--example", "route", "--", "倒计时五分钟"];
+    assert_eq!(output(Command::new(env!("CARGO")).args(arguments)), "timer.start length:300\n");
+}
+
+#[test]
+fn the_console_marks_arguments_in_both_languages() {
+    let (daemon, url, token) = listening(&shipped());
+    for (language, text, marked) in
+        [("en", "translate say <b>hi into French", "say &lt;b&gt;hi"), ("zh", "明天下午三点提醒我打电话", "打电话")]
+    {
+        let mut browser = Command::new("chromium");
+        // Chromium has no sandbox for root.
+        browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        browser.args(["--headless", "--virtual-time-budget=3000", "--dump-dom"]);
+        browser.arg(format!("--user-data-dir={}", daemon.folder.path(language).display()));
+        let page = output(browser.arg(format!("{url}/#token={token}&lang={language}&text={text}")));
+        let marks = page.split("id=\"marked\"").nth(1).unwrap().split("</div>").next().unwrap();
+        assert!(marks.contains(marked) && !marks.contains("<b>"), "{marks}");
+        assert!(page.contains("calendar.create"), "the tools are listed");
+    }
+}
