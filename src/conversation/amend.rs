@@ -82,7 +82,7 @@ impl Listener<'_> {
 
         let taken: Vec<_> = arguments.iter().map(|argument| argument.span).collect();
         let is_lost_date = |found: &Found| {
-            (!found.weak || found.span.len() > 1)
+            !found.weak
                 && matches!(found.value, values::Value::When(_) | values::Value::Elusive)
                 && !taken.iter().any(|span| span.overlaps(found.span))
                 && !(wants_text && sentence.cues_at(found.span.start.wrapping_sub(1)).contains(Cues::PREPOSITION))

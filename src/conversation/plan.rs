@@ -140,12 +140,18 @@ impl Rules for Gatekeeper<'_> {
             if plan.revision != self.router.revision && plan.calls[index].is_open() {
                 let earlier = plan.gaps.clone();
                 plan.set(index, self.rebind(&plan.calls[index], &self.router.catalog)?, self.router);
-                for gap in plan.gaps.iter_mut().filter(|gap| gap.begun.is_none()) {
-                    gap.begun = earlier
-                        .iter()
-                        .find(|old| (old.call, &old.param) == (gap.call, &gap.param))
-                        .and_then(|old| old.begun.clone());
+                // Binding again knows nothing of a date that was begun, even for an optional param.
+                let tool = &self.router.catalog[self.router.catalog.find(&plan.calls[index].tool)?];
+                let kept: Vec<_> = earlier
+                    .into_iter()
+                    .filter(|old| old.call == index && tool.signature.find(&old.param).is_ok())
+                    .collect();
+                plan.gaps.retain(|gap| gap.call != index || kept.iter().all(|old| old.param != gap.param));
+                for gap in kept.into_iter().rev() {
+                    plan.calls[index].args.shift_remove(&gap.param);
+                    plan.gaps.insert(0, gap);
                 }
+                plan.gaps.sort_by_key(|gap| gap.call);
             }
         }
         plan.fingerprints =

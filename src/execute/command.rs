@@ -100,10 +100,17 @@ impl Command {
     fn arguments(&self, scene: Scene) -> Result<Vec<String>, Failure> {
         let (mut arguments, mut options_ended) = (Vec::<String>::new(), false);
         for (at, word) in self.words.iter().enumerate() {
-            let values = match word.evaluate(scene)? {
+            let values: Vec<_> = match word.evaluate(scene)? {
                 Some(Value::Array(items)) => items,
                 value => value.into_iter().collect(),
             };
+            let follows_option =
+                at > 0 && self.words[at - 1].source.starts_with('-') && !self.words[at - 1].source.contains('=');
+            if values.is_empty() && follows_option && !options_ended && at + 1 < self.words.len() {
+                return Err(FailureCode::BadArguments.because(
+                    "an absent argument would leave its option to take the next word; write `--option={{ name }}`",
+                ));
+            }
             for value in values {
                 let text = value.as_str().map_or_else(|| value.to_string(), String::from);
                 // `--degrees -7.5` is a value; `kill -9` is an option.

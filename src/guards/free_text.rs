@@ -79,5 +79,6 @@ fn is_more_than_a_name(sentence: &Sentence, text: Span) -> bool {
         let is_introduced = sentence.cues_at(found.span.start.wrapping_sub(1)).contains(Cues::PREPOSITION);
         found.span.start > text.start && (is_introduced || !found.weak && matches!(found.value, Value::When(_)))
     };
-    !is_title && (text.indices().any(starts_a_clause) || values::scan(sentence, text).iter().any(trails))
+    let is_empty = text.indices().all(|at| is_small(at) && !sentence.tokens[at].is_content());
+    !is_title && (is_empty || text.indices().any(starts_a_clause) || values::scan(sentence, text).iter().any(trails))
 }

@@ -2,7 +2,7 @@
 
 use super::forms::{self, Forms};
 use super::{leftovers, roles};
-use crate::args::{Context, Utterance};
+use crate::args::{Context, Kind, Utterance};
 use crate::catalog::{Example, Lessons, Tool};
 use crate::text::{Cues, Polarity, Sentence, Span, TokenKind, hash_text, stem};
 
@@ -20,6 +20,8 @@ pub struct Profile {
     pub(super) has_few_examples: bool,
     /// The params whose examples are mostly proper names.
     pub(super) names: Vec<usize>,
+    /// Stems that stand right before a number in its examples: the "order" of "order 12".
+    pub(super) labels: Vec<u64>,
     /// Sorted hashes of the stems and past tenses outside its arguments.
     words: Vec<u64>,
     /// Sorted hashes of the first words of its commands.
@@ -72,7 +74,7 @@ impl Profile {
             sparse,
             tool,
         );
-        for hashes in [&mut profile.words, &mut profile.openers] {
+        for hashes in [&mut profile.words, &mut profile.labels, &mut profile.openers] {
             hashes.sort_unstable();
             hashes.dedup();
             hashes.shrink_to_fit();
@@ -120,7 +122,13 @@ impl Profile {
         let marked = |index: usize| spans.iter().any(|span| span.has(index));
         let mut forms = forms::of(sentence, &marked, &|index| forms::is_past_tense(sentence.word(index)));
         for (span, (_, param)) in spans.iter().zip(&example.marks) {
-            forms |= roles::of(&tool.signature.params[*param], *span, &utterance);
+            let param = &tool.signature.params[*param];
+            forms |= roles::of(param, *span, &utterance);
+            let label = span
+                .start
+                .checked_sub(1)
+                .filter(|at| matches!(param.ty.kind, Kind::Integer) && sentence.tokens[*at].is_content());
+            self.labels.extend(label.map(|at| stem(sentence.word(at))));
         }
         if let Some(first) = first_word(sentence).filter(|first| !marked(*first)) {
             self.openers.push(sentence.tokens[first].hash);

@@ -4,7 +4,7 @@
 use super::forms::Forms;
 use super::{Case, Doubt};
 use crate::args::{Kind, Param, Utterance};
-use crate::text::{Cues, Polarity, Sentence, Span, TokenKind};
+use crate::text::{Cues, Polarity, Sentence, Span, TokenKind, stem};
 use crate::values::{Reader, Value};
 
 /// How the sentence uses the quantity that `span` gives to `param`.
@@ -43,11 +43,15 @@ impl Case<'_> {
             let forms = of(&self.params[argument.param], argument.span, self.utterance);
             // "3 photos", to a tool that counts in dollars.
             let other_unit = (forms & known).contains(Forms::COUNTED) && self.is_unexplained(argument.span.end);
+            // "3 orders" is not order 3.
+            let is_count = (forms - known).contains(Forms::COUNTED)
+                && self.profile.labels.contains(&stem(sentence.word(argument.span.end)));
             let other_way = phrase_before(sentence, argument.span).is_some_and(|before| {
                 sentence.cues_at(before).contains(Cues::DIRECTION) && !self.profile.knows(sentence.word(before))
             });
             (forms - known).intersects(Forms::CHANGE | Forms::TIMED)
                 || other_unit
+                || is_count
                 || other_way && !self.profile.is_sparse && !(has_range && is_date(argument.param))
         });
         is_miscast.then_some(Doubt::OtherRole)

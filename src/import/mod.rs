@@ -131,6 +131,8 @@ impl Draft {
                 self.note(format!("the column `{heading}`"));
             }
             match (cell(&TEXT_COLUMNS), cell(&TOOL_COLUMNS)) {
+                // Without a mark, brackets are only text.
+                (Some(text), Some(tool)) if text.contains("](") => self.add_example(tool, text.into()),
                 (Some(text), Some(tool)) => {
                     self.add_example(tool, Example::unmarked(text).written(&Default::default()))
                 }

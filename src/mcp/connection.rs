@@ -145,7 +145,9 @@ impl Connection {
             let command = bare_command(&self.spec.command, &self.spec.env, &self.folder);
             let spawned = TokioChildProcess::builder(command).stderr(Stdio::null()).spawn();
             let (child, _) = spawned.map_err(|error| anyhow!("cannot start `{}`: {error}", self.spec.command[0]))?;
-            return Ok(listener.serve_with_lifecycle(child, lifecycle).await?);
+            // What a server prints may hold its secrets, so it is not passed on.
+            let advice = |error| anyhow!("{error}; run `{}` by hand to see what it prints", self.spec.command[0]);
+            return listener.serve_with_lifecycle(child, lifecycle).await.map_err(advice);
         };
         let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
         if let Some(name) = &self.spec.token_env {

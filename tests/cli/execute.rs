@@ -266,3 +266,12 @@ fn a_call_that_has_begun_outlives_its_client() {
     drop(connection);
     eventually("it is audited as done", || audit(&daemon).last().unwrap()["outcome"] == "done");
 }
+
+#[test]
+fn an_absent_argument_does_not_hand_its_option_the_next_word() {
+    let daemon =
+        Daemon::start("tools: [{name: t, params: {tag: string}, run: {command: [echo, --tag, '{{ tag }}', file]}}]");
+    let call = |args| daemon.ask(json!({"op": "call", "tool": "t", "args": args}))["calls"][0].clone();
+    assert_eq!(call(json!({"tag": "a"}))["result"], "--tag a file");
+    assert_eq!(call(json!({}))["error"]["code"], "bad_arguments");
+}

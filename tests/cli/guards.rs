@@ -57,6 +57,7 @@ fn a_value_in_another_role_is_no_argument() {
         &[
             "transfer 50 dollars from Bob",
             "send Bob 3 photos",
+            "assign 3 tickets to Bob",
             "unassign ticket 12 from Bob",
             "assign ticket 12 to Bob's manager",
             "把工单15分配给张伟明",
@@ -86,6 +87,8 @@ fn free_text_does_not_swallow_the_rest_of_the_sentence() {
             "send an email to Sam if the build fails",
             "email Sam tomorrow",
             "email is down",
+            "will it rain in here",
+            "what's the weather in general",
             "weather in Paris is awful",
             "what's the weather for the weekend",
             "find a flight to Paris for two on Friday",

@@ -30,9 +30,9 @@ fn init_passes_its_own_checks_and_overwrites_nothing() {
 fn tool_lists_take_their_examples_from_a_spreadsheet() {
     let tools = r#"[{"type": "function", "function": {"name": "news"}}, {"type": "web_search"},
         {"name": "dice", "input_schema": {"type": "object", "properties": {"sides": {"type": "integer"}}}}]"#;
-    let table = "\u{feff}Our sentences;\r\nText;Tool\r\nread the news;news\r\n;\r\nroll the dice;dice\r\n";
+    let table = "\u{feff}Our sentences;\r\nText;Tool\r\nread the news;news\r\n;\r\nroll the dice;dice\r\nroll a [6](sides) sided dice;dice\r\n";
     let (daemon, notes) = import(&[("tools.json", tools), ("sentences.csv", table)]);
-    daemon.expect(&[("read the news", "news"), ("roll the dice", "dice")]);
+    daemon.expect(&[("read the news", "news"), ("roll the dice", "dice"), ("roll a 6 sided dice", "dice sides=6")]);
     assert!(notes.contains("web_search"), "{notes}");
 }
 

@@ -132,3 +132,13 @@ fn a_request_has_its_own_lists_tools_and_tier() {
     assert_eq!(summary(&daemon.ask(json!({"text": text, "lists": {"rom": []}}))), "error invalid_request");
     assert_eq!(summary(&daemon.ask(json!({"text": text, "tools": ["nope"]}))), "error unknown_tool");
 }
+
+#[test]
+fn a_time_slot_takes_a_bare_hour() {
+    let daemon = Daemon::start("tools: [{name: alarm, params: {at: time}, templates: ['alarm for {at}']}]");
+    daemon.expect(&[
+        ("alarm for 11", "alarm at=11:00:00"),
+        ("alarm for eleven", "alarm at=11:00:00"),
+        ("alarm for 99", "-"),
+    ]);
+}

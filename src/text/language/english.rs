@@ -36,7 +36,7 @@ const WORDS: &[(Meaning, &str)] = &[
     (Cue(Cues::FILLER), "me|us|you|just|now|right now|right away|quickly|quick|real quick|ok|okay|hey|hi|hello|oh|um|uh|well|so|\
         thanks|thank you|thank|also|too|again|first|firstly|first of all|finally|lastly|actually|really|very|up|out|back|over|\
         there|be|do|get|go|have|let|make|put|give|like|'s|as well|asap|immediately|a bit|a little|a moment|a second|a sec|\
-        for me|for us|for now|if possible|if you can|if you could|if you would|if you don't mind|when you can|when you get a chance"),
+        here|in general|for me|for us|for now|if possible|if you can|if you could|if you would|if you don't mind|when you can|when you get a chance"),
     (Cue(Cues::DETERMINER), "the|a|an|my|our|your|his|her|their|this|that|these|those|some|any|all"),
     (Cue(Cues::REFERENCE), "it|them|him|her|that|this|those|these|there|same|instead|again|that one|this one|the other|what about|how about"),
     (Cue(Cues::REQUEST), "please|pls|plz|kindly|can you|could you|would you|will you|can u|could u|can we|could we|can i|could i|may i|\

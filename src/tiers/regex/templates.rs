@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::Contest;
-use crate::args::{Argument, Arguments, Given, Utterance, regroup_dates};
+use crate::args::{Argument, Arguments, Given, Kind, Utterance, regroup_dates};
 use crate::catalog::{Catalog, Lessons, ToolId};
 use crate::grammar::{Atom, Automaton, Builder, ListId, Match, Readings, Slot, Slots};
 use crate::guards::swallowed;
@@ -27,6 +27,8 @@ pub struct Templates {
 enum Source {
     List(ListId),
     Value(Reader),
+    /// A time of day, for which a bare number will do: "an alarm for 7".
+    Clock,
     FreeText,
 }
 
@@ -144,6 +146,7 @@ fn source(slot: &Slot, tool: ToolId, catalog: &Catalog) -> Result<Source, Proble
     let ty = &signature.params[param].ty;
     Ok(match &slot.list {
         Some(name) => Source::List(catalog.lists.id(name).map_err(problem(format!("unknown list `{name}`")))?),
+        None if ty.list.is_none() && matches!(ty.kind, Kind::Time) => Source::Clock,
         None => ty.list.map(Source::List).or(ty.reader().map(Source::Value)).unwrap_or(Source::FreeText),
     })
 }
@@ -191,6 +194,10 @@ impl Slots for SlotReader<'_> {
             (Source::List(list), _) => self.listed(list, at),
             (Source::Value(reader), Some(latest)) if (latest.0, latest.1) == (reader, at) => latest.2.clone(),
             (Source::Value(reader), latest) => latest.insert((reader, at, self.typed(reader, at))).2.clone(),
+            (Source::Clock, _) => {
+                let times = self.typed(Reader::When, at);
+                if times.is_empty() { self.typed(Reader::Number, at) } else { times }
+            }
             (Source::FreeText, _) => Readings::new(),
         }
     }
