@@ -82,10 +82,10 @@ impl Listener<'_> {
 
         let taken: Vec<_> = arguments.iter().map(|argument| argument.span).collect();
         let is_lost_date = |found: &Found| {
-            !found.weak
-                && matches!(found.value, values::Value::When(_) | values::Value::Elusive)
-                && !taken.iter().any(|span| span.overlaps(found.span))
-                && !(wants_text && sentence.cues_at(found.span.start.wrapping_sub(1)).contains(Cues::PREPOSITION))
+            let is_date = !found.weak && matches!(found.value, values::Value::When(_) | values::Value::Elusive);
+            // "Tickets for Friday" says what, not when.
+            let is_text = wants_text && sentence.cues_at(found.span.start.wrapping_sub(1)).contains(Cues::PREPOSITION);
+            is_date && !is_text && taken.iter().all(|span| !span.overlaps(found.span))
         };
         if params.iter().any(|param| param.ty.reader() == Some(Reader::When))
             && utterance.values().iter().any(is_lost_date)

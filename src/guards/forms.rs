@@ -66,7 +66,9 @@ pub fn of(sentence: &Sentence, skipped: &dyn Fn(usize) -> bool, is_past: &dyn Fn
             index > 0 && sentence.tokens.get(index + 1).is_some_and(|next| next.hash == sentence.tokens[index - 1].hash)
         };
         let cues = if token.cues.contains(Cues::DENIAL) && same_on_both_sides() { Cues::DOUBT } else { token.cues };
-        if skipped(index) {
+        // The 开 of 开着 may be an argument; the whole word is still a remark.
+        let overhangs = cues.contains(Cues::REMARK) && !skipped(index + usize::from(token.phrase_len) - 1);
+        if skipped(index) && !overhangs {
             clause = if clause == Clause::Opening { Clause::Other } else { clause };
             continue;
         }

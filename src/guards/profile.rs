@@ -22,6 +22,8 @@ pub struct Profile {
     pub(super) names: Vec<usize>,
     /// Stems that stand right before a number in its examples: the "order" of "order 12".
     pub(super) labels: Vec<u64>,
+    /// Those that stand right after one.
+    pub(super) units: Vec<u64>,
     /// Sorted hashes of the stems and past tenses outside its arguments.
     words: Vec<u64>,
     /// Sorted hashes of the first words of its commands.
@@ -74,7 +76,7 @@ impl Profile {
             sparse,
             tool,
         );
-        for hashes in [&mut profile.words, &mut profile.labels, &mut profile.openers] {
+        for hashes in [&mut profile.words, &mut profile.labels, &mut profile.units, &mut profile.openers] {
             hashes.sort_unstable();
             hashes.dedup();
             hashes.shrink_to_fit();
@@ -128,6 +130,8 @@ impl Profile {
                 .start
                 .checked_sub(1)
                 .filter(|at| matches!(param.ty.kind, Kind::Integer) && sentence.tokens[*at].is_content());
+            let is_counted = matches!(param.ty.kind, Kind::Integer) && span.end < sentence.tokens.len();
+            self.units.extend(is_counted.then(|| stem(sentence.word(span.end))));
             self.labels.extend(label.map(|at| stem(sentence.word(at))));
         }
         if let Some(first) = first_word(sentence).filter(|first| !marked(*first)) {

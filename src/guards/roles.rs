@@ -38,18 +38,28 @@ impl Case<'_> {
         let (sentence, known) = (&self.utterance.sentence, self.profile.forms);
         let is_date = |param: usize| self.params[param].ty.reader() == Some(Reader::When);
         let has_range = self.arguments.iter().filter(|argument| is_date(argument.param)).count() > 1;
+        // In 李娜转账给我 the person named gives, where the tool's 给 names who gets.
+        let comes_back = phrase_before(sentence, Span::new(sentence.trim(sentence.whole()).end, sentence.tokens.len()))
+            .is_some_and(|last| {
+                sentence.cues_at(last).contains(Cues::DIRECTION) && self.profile.knows(sentence.word(last))
+            });
         let mut unmatched = self.arguments.iter().filter(|argument| !self.matched.overlaps(argument.span));
         let is_miscast = unmatched.any(|argument| {
             let forms = of(&self.params[argument.param], argument.span, self.utterance);
             // "3 photos", to a tool that counts in dollars.
             let other_unit = (forms & known).contains(Forms::COUNTED) && self.is_unexplained(argument.span.end);
             // "3 orders" is not order 3.
-            let is_count = (forms - known).contains(Forms::COUNTED)
-                && self.profile.labels.contains(&stem(sentence.word(argument.span.end)));
+            let next = || stem(sentence.word(argument.span.end));
+            let is_count = forms.contains(Forms::COUNTED)
+                && sentence.tokens[argument.span.end].kind == TokenKind::Word
+                && self.profile.labels.contains(&next())
+                && !self.profile.units.contains(&next());
             let other_way = phrase_before(sentence, argument.span).is_some_and(|before| {
-                sentence.cues_at(before).contains(Cues::DIRECTION) && !self.profile.knows(sentence.word(before))
+                sentence.cues_at(before) & (Cues::DIRECTION | Cues::REQUEST) == Cues::DIRECTION
+                    && !self.profile.knows(sentence.word(before))
             });
             (forms - known).intersects(Forms::CHANGE | Forms::TIMED)
+                || comes_back && argument.span.has(0)
                 || other_unit
                 || is_count
                 || other_way && !self.profile.is_sparse && !(has_range && is_date(argument.param))

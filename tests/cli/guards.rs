@@ -10,7 +10,7 @@ const OFFICE: &str = "lists: {person: [Bob, 张伟]}
 tools:
   - name: money.send
     params: {to: {list: person, required: true}, amount: {type: number, required: true}}
-    examples: ['send [Bob](to) [20](amount) dollars', 'transfer [5](amount) dollars to [Bob](to)']
+    examples: ['send [Bob](to) [20](amount) dollars', 'transfer [5](amount) dollars to [Bob](to)', '给[张伟](to)转账[20](amount)元']
   - name: ticket.assign
     params: {to: {list: person, required: true}, id: {type: integer, required: true}}
     examples: ['assign ticket [4](id) to [Bob](to)', '把工单[7](id)分配给[张伟](to)']
@@ -48,6 +48,7 @@ fn a_value_in_another_role_is_no_argument() {
             "what time is it in Tokyo",
             "turn off the kitchen lights later",
             "晚点关厨房的灯",
+            "厨房的灯开着",
             "Bob wants to restart redis",
         ],
     );
@@ -57,6 +58,8 @@ fn a_value_in_another_role_is_no_argument() {
         &[
             "transfer 50 dollars from Bob",
             "send Bob 3 photos",
+            "张伟转账100元给我",
+            "让张伟转账100元",
             "assign 3 tickets to Bob",
             "unassign ticket 12 from Bob",
             "assign ticket 12 to Bob's manager",

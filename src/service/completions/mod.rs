@@ -74,11 +74,14 @@ pub struct Answer {
     router: Arc<Router>,
 }
 
+/// None if the schema is not valid.
+type Compiled = Option<Arc<(Value, Validator)>>;
+
 #[derive(Default)]
-pub struct Schemas(Mutex<(HashMap<String, Option<Arc<(Value, Validator)>>>, usize)>);
+pub struct Schemas(Mutex<(HashMap<String, Compiled>, usize)>);
 
 impl Schemas {
-    fn get(&self, text: &str) -> Option<Arc<(Value, Validator)>> {
+    fn get(&self, text: &str) -> Compiled {
         let (known, size) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(schema) = known.get(text) {
             return schema.clone();
