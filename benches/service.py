@@ -84,6 +84,29 @@ def doors(_: Path) -> None:
     del os.environ["INTENTD_LISTEN"]
 
 
+def stalled(_: Path) -> None:
+    released = threading.Event()
+    with (
+        mock(lambda _: {"content": str(released.wait())}) as model,
+        serve(with_llm(ROOT / "registry.yaml", model)) as daemon,
+        socket.socket(socket.AF_UNIX) as connection,
+    ):
+        connection.connect(str(daemon.socket))
+        replies = connection.makefile("rb")
+        for waiting in (0, 100):
+            for number in range(waiting):
+                connection.sendall(json.dumps({"id": number, "text": f"how are you, friend {number}"}).encode() + b"\n")
+            times = []
+            for _turn in range(3000):
+                started = time.perf_counter()
+                connection.sendall(b'{"id": "sure", "text": "bounce redis"}\n')
+                if b'"sure"' not in replies.readline():
+                    raise RuntimeError("a request that should be waiting was answered")
+                times.append(time.perf_counter() - started)
+            print(f"a fuzzy reply while {waiting} wait for the LLM: {statistics.median(times) * 1e6:.0f} µs")
+        released.set()
+
+
 def conversations(_: Path) -> None:
     said = ["book a flight to Shanghai", "tomorrow", "no, make it Friday", "restart api in production", "yes"]
     turns = [{"id": 0, "text": text, "conversation": f"c{number}"} for text in said for number in range(1000)]
@@ -127,7 +150,12 @@ def learning(corpora: Path) -> None:
         report(f"after {len(texts)} sentences")
 
 
-SECTIONS: dict[str, Callable[[Path], None]] = {"doors": doors, "conversations": conversations, "learning": learning}
+SECTIONS: dict[str, Callable[[Path], None]] = {
+    "doors": doors,
+    "stalled": stalled,
+    "conversations": conversations,
+    "learning": learning,
+}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:
