@@ -20,7 +20,7 @@ async def main():
 
         assert "timer.start" in await call("route", {"text": "倒计时五分钟"})
         assert "It is" in await call("clock.now", {})
-        assert "needs_confirmation" in await call("service.restart", {"service": "api", "env": "production"})
+        assert "must confirm" in await call("service.restart", {"service": "api", "env": "production"})
         assert "denied" in await call("backup.delete", {"id": "db-1"})
     print("passed")
 
