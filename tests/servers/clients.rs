@@ -4,9 +4,9 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::provided;
 use crate::support::model::{Act, Mock, says};
 use crate::support::{Daemon, Folder, ROOT, Ran, eventually, free_port, shipped};
+use crate::{Server, provided};
 
 #[track_caller]
 fn output(command: &mut Command) -> String {
@@ -65,6 +65,21 @@ fn a_published_mcp_server_is_routed_to_and_restarted() {
     );
     output(&mut daemon.folder.shell("kill -9 $(cat pid)"));
     eventually("it answers again", tells_the_time);
+}
+
+#[test]
+fn mcp_tools_come_in_pages_over_stdio_or_http_and_may_change() {
+    let (script, port) = (format!("{ROOT}/tests/servers/clients/paged_server.py"), free_port());
+    let _server = Server(Command::new(provided("TEST_PYTHON")).arg(&script).arg(port.to_string()).spawn().unwrap());
+    let servers = json!({
+        "near": {"command": [provided("TEST_PYTHON"), script], "trust_read_only": true},
+        "far": {"url": format!("http://127.0.0.1:{port}/mcp"), "trust_read_only": true},
+    });
+    let daemon = Daemon::start(&format!("mcp_servers: {servers}\ntools: []"));
+    for (server, tool) in [("near", "second"), ("far", "second"), ("near", "third")] {
+        let call = || daemon.ask(json!({"op": "call", "tool": format!("{server}.{tool}"), "args": {}}));
+        eventually(&format!("{server}.{tool} runs"), || call()["calls"][0]["result"] == format!("ran {tool}"));
+    }
 }
 
 #[test]
