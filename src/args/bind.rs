@@ -165,7 +165,7 @@ fn resolve_date(kind: &Kind, said: &Said, sayings: &Sayings, utterance: &Utteran
     let start = sayings.iter().find(|start| is_range(start, said)).map(|start| start.when.starting(&said.when));
     let when = sayings.iter().find(|end| is_range(said, end)).map_or(said.when, |end| said.when.starting(&end.when));
     let resolved = dates::resolve(kind, when, start, utterance.context)?;
-    let is_past = utterance.sentence.cues_at(said.span.start.wrapping_sub(1)).contains(Cues::SINCE);
+    let is_past = utterance.sentence.cues_before(said.span).contains(Cues::SINCE);
     let day = resolved.as_str().filter(|_| is_past && when.has_day()).and_then(|text| text.get(..10));
     if day.is_some_and(|day| *day > *utterance.context.present.now().date().to_string()) {
         return Err(Invalid::Wrong("a past day needs \"last\" or its year".into()));

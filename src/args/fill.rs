@@ -185,9 +185,7 @@ pub fn regroup_dates<'a>(params: &[Param], utterance: &Utterance<'a>, arguments:
         let text = argument.span;
         for found in values::scan(sentence, text).into_iter().filter(completes) {
             // "Tickets for Friday" and 明天的会 say what, not when.
-            let rest = if found.span.end == text.end
-                && !sentence.cues_at(found.span.start.wrapping_sub(1)).contains(Cues::PREPOSITION)
-            {
+            let rest = if found.span.end == text.end && !sentence.cues_before(found.span).contains(Cues::PREPOSITION) {
                 Span::new(text.start, found.span.start)
             } else if found.span.start == text.start && is_loose(utterance, Span::new(found.span.end, text.end)) {
                 Span::new(found.span.end, text.end)

@@ -3,12 +3,12 @@
 
 use serde_json::Value;
 
-use super::answers::{phrase, telling_words};
+use super::answers::{BALKS, phrase, telling_words};
 use super::{Gap, Listener, Plan};
 use crate::args::{Argument, Given, Kind, Param, Utterance, bind, convert, fill_unique, read_when};
 use crate::text::{Cues, Meaning, Span, TokenKind};
 use crate::tiers::Proposal;
-use crate::values::{self, Found, Reader};
+use crate::values::{Found, Reader};
 
 /// The most tokens of free text in a correction. More is likelier a new subject.
 const LONGEST_NAME: usize = 4;
@@ -60,9 +60,8 @@ impl Listener<'_> {
         if let Some(param) = asked.filter(answers) {
             return self.with(plan, index, vec![Argument::words(param, words, utterance)], None);
         }
-        let balks =
-            Cues::PROHIBITION | Cues::DENIAL | Cues::INQUIRY | Cues::DOUBT | Cues::WHY | Cues::OR | Cues::CONDITION;
-        if words.indices().any(|at| sentence.cues_at(at).intersects(balks))
+
+        if words.indices().any(|at| sentence.cues_at(at).intersects(BALKS))
             || sentence.cues_at(words.start).contains(Cues::AUXILIARY)
         {
             return None;
@@ -76,16 +75,15 @@ impl Listener<'_> {
         }
         // What was asked for comes first, then what is missing, then what may be corrected.
         let mut arguments = Vec::new();
-        let may_change = asked.is_none_or(|param| opened || !params[param].ty.is_free_text());
+        let may_change = opened || !wants_text;
         let wanted: [&dyn Fn(usize) -> bool; 3] = [&|param| Some(param) == asked, &is_unfilled, &|_| may_change];
         wanted.into_iter().for_each(|wanted| fill_unique(params, wanted, utterance, utterance.hits(), &mut arguments));
 
         let taken: Vec<_> = arguments.iter().map(|argument| argument.span).collect();
         let is_lost_date = |found: &Found| {
-            let is_date = !found.weak && matches!(found.value, values::Value::When(_) | values::Value::Elusive);
             // "Tickets for Friday" says what, not when.
-            let is_text = wants_text && sentence.cues_at(found.span.start.wrapping_sub(1)).contains(Cues::PREPOSITION);
-            is_date && !is_text && taken.iter().all(|span| !span.overlaps(found.span))
+            let is_text = wants_text && sentence.cues_before(found.span).contains(Cues::PREPOSITION);
+            found.is_date() && !is_text && taken.iter().all(|span| !span.overlaps(found.span))
         };
         if params.iter().any(|param| param.ty.reader() == Some(Reader::When))
             && utterance.values().iter().any(is_lost_date)
@@ -223,9 +221,7 @@ fn named_by(params: &[Param], preposition: Option<&str>) -> Option<usize> {
 
 /// The one free-text param that has a value, or else the only one.
 fn only_free_text(params: &[Param], is_unfilled: &dyn Fn(usize) -> bool) -> Option<usize> {
-    let free: Vec<_> = (0..params.len())
-        .filter(|param| params[*param].ty.is_free_text() && params[*param].ty.reader() != Some(Reader::When))
-        .collect();
+    let free: Vec<_> = (0..params.len()).filter(|param| params[*param].ty.is_free_text()).collect();
     let filled: Vec<_> = free.iter().copied().filter(|param| !is_unfilled(*param)).collect();
     if let ([only], _) | ([], [only]) = (&filled[..], &free[..]) { Some(*only) } else { None }
 }

@@ -3,6 +3,15 @@
 use crate::text::{Cues, Meaning, Sentence, Span};
 use crate::values::{self, Reader, Value};
 
+/// A turn with any of these refuses, asks or hedges, so it gives no value and picks nothing.
+pub const BALKS: Cues = Cues::PROHIBITION
+    .union(Cues::DENIAL)
+    .union(Cues::INQUIRY)
+    .union(Cues::DOUBT)
+    .union(Cues::WHY)
+    .union(Cues::OR)
+    .union(Cues::CONDITION);
+
 /// How many tokens the phrase at `at` has, if it means one of `wanted`.
 pub fn phrase(sentence: &Sentence, at: usize, wanted: &[Meaning]) -> Option<usize> {
     sentence
@@ -13,14 +22,15 @@ pub fn phrase(sentence: &Sentence, at: usize, wanted: &[Meaning]) -> Option<usiz
 
 /// Whether the sentence says `answer` and nothing else but courtesies. "Ok but not yet" does not.
 pub fn is_only(sentence: &Sentence, answer: Meaning) -> bool {
+    // 好了 as often means "enough".
+    if answer == Meaning::Yes && sentence.cues.contains(Cues::DONE) {
+        return false;
+    }
     let (mut at, mut said) = (0, false);
     while let Some(token) = sentence.tokens.get(at) {
         let own = phrase(sentence, at, &[answer]);
         said |= own.is_some();
-        // 好了 as often means "enough".
-        if answer == Meaning::Yes && sentence.cues.contains(Cues::DONE) {
-            return false;
-        }
+
         let is_question = answer == Meaning::Yes && token.is('?');
         match own
             .or_else(|| phrase(sentence, at, &[Meaning::Courtesy]))
@@ -54,10 +64,8 @@ pub fn position(sentence: &Sentence, count: usize) -> Option<(Option<usize>, Spa
         let to = to + phrase(sentence, to, &[Meaning::Measure, Meaning::Choose]).unwrap_or(0);
         Some(((1.0..=count as f64).contains(&place).then(|| place as usize - 1), Span::new(at, to)))
     };
-    let is_refusal = sentence.cues.intersects(
-        Cues::PROHIBITION | Cues::DENIAL | Cues::INQUIRY | Cues::DOUBT | Cues::WHY | Cues::OR | Cues::CONDITION,
-    );
-    words.indices().find_map(read).filter(|_| !is_refusal)
+
+    words.indices().find_map(read).filter(|_| !sentence.cues.intersects(BALKS))
 }
 
 /// The tokens outside `taken` that say something beyond choosing or correcting.

@@ -56,10 +56,7 @@ impl Listener<'_> {
         let is_meant = |tool: &ToolId| {
             let name = router.catalog[*tool].name.replace(['.', '_'], " ");
             !telling.is_empty()
-                || Sentence::new(&name)
-                    .tokens
-                    .iter()
-                    .all(|token| !token.polarity.meets(Polarity::REMOVE.with(Polarity::OFF)))
+                || Sentence::new(&name).tokens.iter().all(|token| !token.polarity.meets(Polarity::UNDOING))
         };
         let tools = (0..router.catalog.tools.len())
             .map(ToolId)

@@ -12,7 +12,7 @@ pub fn swallowed(profile: &Profile, params: &[Param], arguments: &[Argument], ut
     let is_free = |argument: &&Argument| params[argument.param].ty.is_free_text();
     let is_typed = |index: usize| arguments.iter().any(|argument| !is_free(&argument) && argument.span.has(index));
     let unfilled = |index: usize| arguments.iter().all(|argument| argument.param != index);
-    let is_date = |found: &Found| !found.weak && matches!(found.value, Value::When(_) | Value::Elusive);
+
     arguments.iter().filter(is_free).filter(|argument| !argument.span.is_empty()).find_map(|argument| {
         let text = argument.span;
         // Only courtesies come before it. "Put" says little, but it does start a command.
@@ -49,7 +49,7 @@ pub fn swallowed(profile: &Profile, params: &[Param], arguments: &[Argument], ut
             };
             values::scan(sentence, text)
                 .iter()
-                .any(|found| qualifies(found) || wants_date() && is_date(found))
+                .any(|found| qualifies(found) || wants_date() && found.is_date())
                 .then_some(Doubt::LeftoverValue)
         }
     })
@@ -76,7 +76,7 @@ fn is_more_than_a_name(sentence: &Sentence, text: Span) -> bool {
     let starts_a_clause =
         |at: usize| is_small(at) && sentence.cues_at(at).intersects(Cues::AUXILIARY | Cues::CONDITION);
     let trails = |found: &Found| {
-        let is_introduced = sentence.cues_at(found.span.start.wrapping_sub(1)).contains(Cues::PREPOSITION);
+        let is_introduced = sentence.cues_before(found.span).contains(Cues::PREPOSITION);
         found.span.start > text.start && (is_introduced || !found.weak && matches!(found.value, Value::When(_)))
     };
     let is_empty = text.indices().all(|at| is_small(at) && !sentence.tokens[at].is_content());

@@ -97,7 +97,7 @@ impl Case<'_> {
         }
         // "On" and "up" take no side next to a word that does: "stop the pump on the left".
         let sides = if stressed == Polarity::default() { said.without(said.opposite()) } else { stressed };
-        let undoing = Polarity::OFF.with(Polarity::REMOVE);
+
         let opens_a_lock =
             sides.without(known).meets(Polarity::ON) && known.meets(Polarity::LOCK) && !known.meets(Polarity::UNLOCK);
         let reverses = |index: usize| {
@@ -106,7 +106,7 @@ impl Case<'_> {
         };
         !self.profile.is_conversational
             && (sides.without(known).meets(known.opposite())
-                || sides.meets(undoing) && !known.meets(undoing)
+                || sides.meets(Polarity::UNDOING) && !known.meets(Polarity::UNDOING)
                 || opens_a_lock
                 || (0..tokens.len()).any(reverses))
     }

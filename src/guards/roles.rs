@@ -14,7 +14,7 @@ pub fn of(param: &Param, span: Span, utterance: &Utterance) -> Forms {
         return forms;
     }
     let shifts = |index: usize| sentence.tokens[index].polarity.meets(Polarity::MORE.with(Polarity::LESS));
-    let is_change = phrase_before(sentence, span).is_some_and(|before| {
+    let is_change = lead_word(sentence, span.start).is_some_and(|before| {
         let token = &sentence.tokens[before];
         token.cues.contains(Cues::DIFFERENCE) && sentence.whole().indices().any(shifts)
             || token.kind == TokenKind::Han && shifts(before)
@@ -28,9 +28,10 @@ pub fn of(param: &Param, span: Span, utterance: &Utterance) -> Forms {
     forms
 }
 
-/// Where the phrase before `span` starts, passing over "the".
-fn phrase_before(sentence: &Sentence, span: Span) -> Option<usize> {
-    (0..span.start).rfind(|at| sentence.tokens[*at].phrase_len > 0 && !sentence.cues_at(*at).contains(Cues::DETERMINER))
+/// Where the phrase before `index` starts, passing over "the".
+fn lead_word(sentence: &Sentence, index: usize) -> Option<usize> {
+    std::iter::successors(sentence.phrase_before(index), |at| sentence.phrase_before(*at))
+        .find(|at| !sentence.cues_at(*at).contains(Cues::DETERMINER))
 }
 
 impl Case<'_> {
@@ -39,10 +40,11 @@ impl Case<'_> {
         let is_date = |param: usize| self.params[param].ty.reader() == Some(Reader::When);
         let has_range = self.arguments.iter().filter(|argument| is_date(argument.param)).count() > 1;
         // In 李娜转账给我 the person named gives, where the tool's 给 names who gets.
-        let comes_back = phrase_before(sentence, Span::new(sentence.trim(sentence.whole()).end, sentence.tokens.len()))
-            .is_some_and(|last| {
+        let comes_back = || {
+            lead_word(sentence, sentence.trim(sentence.whole()).end).is_some_and(|last| {
                 sentence.cues_at(last).contains(Cues::DIRECTION) && self.profile.knows(sentence.word(last))
-            });
+            })
+        };
         let mut unmatched = self.arguments.iter().filter(|argument| !self.matched.overlaps(argument.span));
         let is_miscast = unmatched.any(|argument| {
             let forms = of(&self.params[argument.param], argument.span, self.utterance);
@@ -54,12 +56,12 @@ impl Case<'_> {
                 && sentence.tokens[argument.span.end].kind == TokenKind::Word
                 && self.profile.labels.contains(&next())
                 && !self.profile.units.contains(&next());
-            let other_way = phrase_before(sentence, argument.span).is_some_and(|before| {
+            let other_way = lead_word(sentence, argument.span.start).is_some_and(|before| {
                 sentence.cues_at(before) & (Cues::DIRECTION | Cues::REQUEST) == Cues::DIRECTION
                     && !self.profile.knows(sentence.word(before))
             });
             (forms - known).intersects(Forms::CHANGE | Forms::TIMED)
-                || comes_back && argument.span.has(0)
+                || argument.span.has(0) && comes_back()
                 || other_unit
                 || is_count
                 || other_way && !self.profile.is_sparse && !(has_range && is_date(argument.param))

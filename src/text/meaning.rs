@@ -91,6 +91,8 @@ impl Polarity {
     pub const PREVIOUS: Self = Self(1 << 9);
     pub const ALLOW: Self = Self(1 << 10);
     pub const DENY: Self = Self(1 << 11);
+    /// Stops or deletes something.
+    pub const UNDOING: Self = Self(Self::OFF.0 | Self::REMOVE.0);
 
     pub fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -77,6 +77,11 @@ impl<'a> Sentence<'a> {
         self.tokens.get(index).map_or(Cues::empty(), |token| token.cues)
     }
 
+    /// The cues of the token just before `span`, or none at the start.
+    pub fn cues_before(&self, span: Span) -> Cues {
+        self.cues_at(span.start.wrapping_sub(1))
+    }
+
     /// Where the phrase that ends just before `index` starts.
     pub fn phrase_before(&self, index: usize) -> Option<usize> {
         self.tokens[..index].iter().rposition(|token| token.phrase_len > 0)

@@ -61,6 +61,13 @@ pub struct Found {
     pub weak: bool,
 }
 
+impl Found {
+    /// Whether it plainly speaks of a day or time, even one that cannot be resolved.
+    pub fn is_date(&self) -> bool {
+        !self.weak && matches!(self.value, Value::When(_) | Value::Elusive)
+    }
+}
+
 /// The longest value of this kind that starts `span`, and the token where it ends.
 pub fn read_start(reader: Reader, sentence: &Sentence, span: Span) -> Option<(Value, usize)> {
     if matches!(reader, Reader::Number | Reader::Duration | Reader::When) && !leads_to_a_heart(sentence, span) {

@@ -6,7 +6,7 @@ use std::os::unix::net::{UnixDatagram, UnixListener, UnixStream};
 use serde_json::{Value, json};
 
 use crate::support::model::{Act, Mock, calls, says};
-use crate::support::{Daemon, Folder, KEY, eventually, free_port, http};
+use crate::support::{Daemon, Folder, KEY, eventually, http};
 
 const TOOLS: &str = "tools:
   - {name: timer.set, params: {length: {type: duration, required: true}}, templates: ['timer for {length}']}
@@ -80,17 +80,12 @@ fn shadow_mode_only_counts() {
 
 #[test]
 fn tcp_needs_a_token_which_may_fix_the_role() {
-    let address = format!("127.0.0.1:{}", free_port());
-    let daemon =
-        Folder::with(&format!("tokens: [{{env: TEST_KEY, role: guest}}]\n{TOOLS}")).serve(&["--listen", &address]);
-    eventually("TCP is served", || {
-        TcpStream::connect(&address).is_ok() && !daemon.folder.read("state/token").is_empty()
-    });
+    let (_daemon, address, token) = Daemon::listening(&format!("tokens: [{{env: TEST_KEY, role: guest}}]\n{TOOLS}"));
     let send = |line: &str, headers: &str| {
         let head = format!("{line} HTTP/1.1\r\nHost: {address}{headers}");
         http(TcpStream::connect(&address).unwrap(), &head, r#"{"text": "run the audit", "role": "admin"}"#)
     };
-    let host = format!("\r\nAuthorization: Bearer {}", daemon.folder.read("state/token").trim());
+    let host = format!("\r\nAuthorization: Bearer {token}");
     assert_eq!(send("GET /healthz", "").0, 200);
     for line in ["POST /v1/route", "GET /metrics", "GET /v1/tools", "GET /", "POST /v1/chat/completions"] {
         assert_eq!((send(line, "").0, send(line, "\r\nAuthorization: Bearer wrong").0), (401, 401), "{line}");

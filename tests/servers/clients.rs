@@ -15,28 +15,17 @@ fn output(command: &mut Command) -> String {
     ran.out
 }
 
-/// A daemon on TCP, its URL and its token.
-fn listening(registry: &str) -> (Daemon, String, String) {
-    let address = format!("127.0.0.1:{}", free_port());
-    let daemon = Folder::with(registry).serve(&["--listen", &address]);
-    eventually("TCP is served", || {
-        std::net::TcpStream::connect(&address).is_ok() && !daemon.folder.read("state/token").is_empty()
-    });
-    let token = daemon.folder.read("state/token").trim().into();
-    (daemon, format!("http://{address}"), token)
-}
-
 #[test]
 fn the_openai_package_changes_only_its_base_url() {
     let event = |word: &str| format!("data: {}\n\n", json!({"choices": [{"index": 0, "delta": {"content": word}}]}));
     let stream =
         Act::Send(200, "Content-Type: text/event-stream\r\n".into(), event("Ve") + &event("ry") + "data: [DONE]\n\n");
     let model = Mock::playing(vec![says("Fine"), stream]);
-    let (_daemon, url, token) = listening(&(shipped() + &model.block("")));
+    let (_daemon, address, token) = Daemon::listening(&(shipped() + &model.block("")));
     let mut script = Command::new(provided("TEST_PYTHON"));
     script
         .arg(format!("{ROOT}/tests/servers/clients/openai_client.py"))
-        .env("OPENAI_BASE_URL", url + "/v1")
+        .env("OPENAI_BASE_URL", format!("http://{address}/v1"))
         .env("OPENAI_API_KEY", token);
     assert_eq!(output(&mut script), "timer_start {\"length\":600}\ntimer_start {\"length\":300}\nFine\nVery\n");
     assert_eq!(model.seen().len(), 2);
@@ -99,7 +88,7 @@ fn the_library_example() {
 
 #[test]
 fn the_console_marks_arguments_in_both_languages() {
-    let (daemon, url, token) = listening(&shipped());
+    let (daemon, address, token) = Daemon::listening(&shipped());
     for (language, text, marked) in
         [("en", "translate say <b>hi into French", "say &lt;b&gt;hi"), ("zh", "明天下午三点提醒我打电话", "打电话")]
     {
@@ -108,7 +97,7 @@ fn the_console_marks_arguments_in_both_languages() {
         browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
         browser.args(["--headless", "--virtual-time-budget=3000", "--dump-dom"]);
         browser.arg(format!("--user-data-dir={}", daemon.folder.path(language).display()));
-        let page = output(browser.arg(format!("{url}/#token={token}&lang={language}&text={text}")));
+        let page = output(browser.arg(format!("http://{address}/#token={token}&lang={language}&text={text}")));
         let marks = page.split("id=\"marked\"").nth(1).unwrap().split("</div>").next().unwrap();
         assert!(marks.contains(marked) && !marks.contains("<b>"), "{marks}");
         assert!(page.contains("calendar.create"), "the tools are listed");

@@ -136,6 +136,16 @@ impl Daemon {
         Folder::with(registry).serve(&[])
     }
 
+    /// A daemon on TCP, its address and its token.
+    pub fn listening(registry: &str) -> (Self, String, String) {
+        let address = format!("127.0.0.1:{}", free_port());
+        let daemon = Folder::with(registry).serve(&["--listen", &address]);
+        let token = || daemon.folder.read("state/token").trim().to_owned();
+        eventually("TCP is served", || std::net::TcpStream::connect(&address).is_ok() && !token().is_empty());
+        let token = token();
+        (daemon, address, token)
+    }
+
     /// `kill -9`, and a new start.
     pub fn crash(&mut self) {
         self.child.kill().unwrap();
