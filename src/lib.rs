@@ -20,22 +20,20 @@
 
 pub mod api;
 pub mod args;
-pub mod breaker;
 pub mod catalog;
 pub mod conversation;
 pub mod daemon;
 pub mod eval;
 pub mod execute;
+pub mod files;
 pub mod grammar;
 pub mod guards;
 pub mod import;
-pub mod mcp;
-pub mod net;
-mod private;
+mod outbound;
 pub mod registry;
 pub mod router;
 pub mod service;
-pub mod table;
+mod store;
 pub mod text;
 pub mod tiers;
 pub mod values;

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use intentd::args::json_schema;
-use intentd::registry::{Registry, Source};
+use intentd::files::Source;
+use intentd::registry::Registry;
 use intentd::router::{Outcome, Query, Router};
 use intentd::tiers::llm::{Purpose, Vetter, read_text};
 use proptest::prelude::*;

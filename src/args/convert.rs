@@ -157,3 +157,8 @@ fn object(params: &[Param], members: &Map<String, Value>, context: Context) -> C
     }
     Ok(object.into())
 }
+
+/// A string as itself, and anything else as JSON.
+pub fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}

@@ -9,7 +9,7 @@ mod param;
 mod utterance;
 
 pub use bind::{Args, Argument, Arguments, Bound, Given, Invalid, bind};
-pub use convert::convert;
+pub use convert::{as_text, convert};
 pub use fill::{Mention, fill_unique, mentions, read_when, regroup_dates};
 pub use json_schema::{json_schema, strict_json_schema};
 pub use param::{Kind, Param, Signature, Type};

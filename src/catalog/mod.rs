@@ -3,6 +3,7 @@
 mod example;
 mod lessons;
 mod params;
+mod regexes;
 mod schema;
 
 use std::sync::Arc;
@@ -13,12 +14,12 @@ use jiff::tz::TimeZone;
 
 pub use example::Example;
 pub use lessons::{Lessons, Template};
+pub use regexes::sentence_regex;
 
 use crate::args::{Context, Signature};
 use crate::grammar::{KnownLists, Lists, ListsBuilder, Rules};
-use crate::registry::spec::{RegistrySpec, Text, ToolSpec};
+use crate::registry::spec::{RegistrySpec, ToolSpec};
 use crate::registry::{At, Place, Problem, Problems, did_you_mean};
-use crate::text::{Folded, is_unspaced};
 use crate::values::Present;
 
 /// Tool indices must fit the classifier's 16 bits, with one to spare for `out_of_scope`.
@@ -134,19 +135,4 @@ fn name_tools(specs: &[At<ToolSpec>], problems: &mut Problems) -> HashMap<String
         problems.add(problem);
     }
     ids
-}
-
-/// Compiles one that is matched against sentences: without case, and with its Chinese simplified.
-pub fn sentence_regex(text: &Text) -> Result<regex::Regex, Problem> {
-    let simplify = |c: char| if is_unspaced(c) { Folded::new(c.encode_utf8(&mut [0; 4])).text } else { c.into() };
-    regex(&text.chars().map(simplify).collect::<String>(), text.place, true)
-}
-
-fn regex(pattern: &str, place: Place, ignore_case: bool) -> Result<regex::Regex, Problem> {
-    regex::RegexBuilder::new(pattern).case_insensitive(ignore_case).build().map_err(|error| {
-        let error = error.to_string();
-        let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        Problem::error(place, format!("bad regex: {cause}"))
-            .help("the syntax is that of Rust's regex crate; single quotes keep backslashes as they are")
-    })
 }

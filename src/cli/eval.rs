@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use intentd::eval::{self, Report};
-use intentd::registry::Source;
+use intentd::files::Source;
 
 use super::{RegistryArgs, exit_code, print};
 
@@ -38,7 +38,7 @@ pub struct Eval {
 impl Eval {
     pub async fn run(self) -> Result<ExitCode> {
         let read_baseline = |path: &PathBuf| {
-            let source = Source::read(path).map_err(|message| anyhow!(message))?;
+            let source = Source::read(path)?;
             serde_json::from_str::<Report>(&source.text)
                 .with_context(|| format!("{} is not the output of `intentd eval --json`", path.display()))
         };

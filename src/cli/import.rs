@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use intentd::registry::{Registry, Source};
+use intentd::files::Source;
+use intentd::registry::Registry;
 use intentd::router::Router;
 
 use super::{create_file, exit_code, print};

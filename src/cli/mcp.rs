@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 use intentd::api::{Op, Reply, Request, Status};
+use intentd::args::as_text;
 use intentd::daemon::Watch;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
@@ -118,9 +119,9 @@ impl ServerHandler for Door {
             (Status::Done, Some(result)) if result.is_object() && reply.reply.is_none() => {
                 CallToolResult::structured(result)
             }
-            (Status::Done, Some(result)) => CallToolResult::success(text(
-                reply.reply.unwrap_or_else(|| result.as_str().map_or_else(|| result.to_string(), String::from)),
-            )),
+            (Status::Done, Some(result)) => {
+                CallToolResult::success(text(reply.reply.unwrap_or_else(|| as_text(&result))))
+            }
             (Status::NeedsConfirmation, _) => CallToolResult::error(text(
                 "Not run: a person must confirm this call, which cannot be done through MCP.".into(),
             )),

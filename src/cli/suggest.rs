@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
-use intentd::registry::Source;
+use intentd::files::Source;
 use intentd::registry::edit::{add_examples, scalar};
 
 use super::{RegistryArgs, print};
@@ -59,7 +59,7 @@ impl Suggest {
 
 /// The file is replaced in one step, so that a crash loses nothing and a daemon sees no half of it.
 fn apply(path: &Path, tool: &str, examples: &[String]) -> Result<()> {
-    let (path, text) = (path.canonicalize()?, Source::read(path).map_err(|message| anyhow!(message))?.text);
+    let (path, text) = (path.canonicalize()?, Source::read(path)?.text);
     let edited = add_examples(&text, tool, examples)
         .context("its `examples` are an alias or a single text, or it has no entry; paste the lines above by hand")?;
     let mark = if std::fs::read(&path)?.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };

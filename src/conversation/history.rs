@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::api::Call;
+use crate::args::as_text;
 use crate::router::Router;
 use crate::tiers::llm::{RawCall, Turn};
 
@@ -89,7 +90,7 @@ pub fn as_turns(calls: &[Call], router: &Router, mut shown: impl FnMut(&Call, &V
 /// Page `number`, from 0, of a result, as JSON of about `size` bytes, and how many pages there are.
 /// A list is cut between items, and anything else inside its text.
 pub fn page(result: &Value, number: usize, size: usize) -> (Value, usize) {
-    let text = result.as_str().map_or_else(|| result.to_string(), String::from);
+    let text = as_text(result);
     if text.len() <= size {
         return (result.clone(), 1);
     }

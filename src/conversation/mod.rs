@@ -8,7 +8,6 @@ mod listen;
 mod machine;
 mod plan;
 mod record;
-pub mod store;
 
 pub use answers::leans_on_earlier_turns;
 pub use history::{History, as_turns, page};

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::private::open_private;
+use crate::files::open_private;
 use crate::service::StatePlace;
 
 /// `INTENTD_TOKEN`, or else a random one that is kept in the state folder. It is no flag, which others could read.

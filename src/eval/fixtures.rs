@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::api::{Request, Status};
 use crate::args::Args;
-use crate::registry::{At, Source, read_yaml};
-use crate::table;
+use crate::files::{Source, table};
+use crate::registry::{At, read_yaml};
 use crate::tiers::Tier;
 
 const EXTENSIONS: [&str; 6] = ["jsonl", "ndjson", "yaml", "yml", "csv", "tsv"];
@@ -39,7 +39,7 @@ pub struct Expected {
 pub fn load(paths: &[PathBuf]) -> Result<Vec<Fixture>> {
     let mut fixtures = Vec::new();
     for path in paths.iter().map(|path| files(path)).collect::<Result<Vec<_>>>()?.concat() {
-        let source = Source::read(&path).map_err(|message| anyhow!(message))?;
+        let source = Source::read(&path)?;
         for (line, fields) in records(&source).with_context(|| path.display().to_string())? {
             let place = format!("{}:{line}", path.display());
             fixtures.extend(
@@ -76,7 +76,7 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
 fn records(source: &Source) -> Result<Vec<(usize, Value)>> {
     match &*extension(&source.path) {
         "yaml" | "yml" => {
-            let items: Vec<At<Value>> = read_yaml(source).map_err(|message| anyhow!(message))?;
+            let items: Vec<At<Value>> = read_yaml(source)?;
             Ok(items.into_iter().map(|item| (source.line_of(item.place.offset()), item.value)).collect())
         }
         "csv" | "tsv" => table::read(&source.text, &["text"])?

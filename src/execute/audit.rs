@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::args::Args;
-use crate::private::open_private;
+use crate::files::open_private;
 
 #[derive(Debug, Serialize)]
 pub struct Entry<'a> {

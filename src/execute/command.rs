@@ -12,6 +12,7 @@ use super::runner::{LARGEST_OUTPUT, excerpt, read_output};
 use super::template::{Scene, Template, Use};
 use super::{Failure, FailureCode};
 use crate::args::Signature;
+use crate::args::as_text;
 use crate::registry::spec::Text;
 use crate::registry::{Problem, Problems};
 
@@ -112,7 +113,7 @@ impl Command {
                 ));
             }
             for value in values {
-                let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+                let text = as_text(&value);
                 // `--degrees -7.5` is a value; `kill -9` is an option.
                 let is_value = value.is_number() && at > 0 && self.words[at - 1].source.starts_with('-');
                 let is_option = word.is_open

@@ -10,7 +10,7 @@ use super::runner::{LARGEST_OUTPUT, excerpt, read_output};
 use super::template::{Scene, Template, Use};
 use super::{Failure, FailureCode};
 use crate::args::Signature;
-use crate::net;
+use crate::outbound;
 use crate::registry::spec::HttpSpec;
 use crate::registry::{At, Place, Problem, Problems};
 
@@ -109,7 +109,7 @@ impl Http {
         let url = self.url(scene)?;
         let client = self
             .client
-            .get_or_init(|| net::client(&url))
+            .get_or_init(|| outbound::client(&url))
             .as_ref()
             .map_err(|cause| FailureCode::Fatal.because(cause))?;
         let mut request = client.request(self.method.clone(), url);
@@ -126,11 +126,11 @@ impl Http {
         // Once connected, the server may have acted on the request.
         let broken = |error: reqwest::Error| {
             if error.is_connect() { FailureCode::Transient } else { FailureCode::OutcomeUnknown }
-                .because(net::cause(error))
+                .because(outbound::cause(error))
         };
         let response = request.send().await.map_err(broken)?;
         let status = response.status();
-        let (body, _) = net::read_bounded(response, LARGEST_OUTPUT + 1).await.map_err(broken)?;
+        let (body, _) = outbound::read_bounded(response, LARGEST_OUTPUT + 1).await.map_err(broken)?;
         let code = match status.as_u16() {
             200..=299 => return Ok(read_output(&body)),
             400 | 404 | 409 | 422 => FailureCode::BadArguments,

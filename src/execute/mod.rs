@@ -4,13 +4,14 @@ mod audit;
 mod command;
 mod failure;
 mod http;
+mod mcp;
 mod policy;
 mod runner;
 mod template;
 
 pub use audit::{Audit, Entry};
-pub use command::bare_command;
 pub use failure::{Failure, FailureCode};
+pub use mcp::Hub;
 pub use policy::{Policies, Policy, RateLimit};
-pub use runner::{Output, Runner, read_output};
+pub use runner::{Output, Runner};
 pub use template::Scene;

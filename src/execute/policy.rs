@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::Runner;
 use super::template::{Phrasing, Scene};
+use crate::args::as_text;
 use crate::args::{Args, Signature};
 use crate::catalog::{self, Catalog, ToolId};
 use crate::registry::spec::{self, Per, RegistrySpec, Text, TokenSpec, ToolSpec};
@@ -183,11 +184,7 @@ impl Policy {
 
     /// `text` without the values of secret params.
     pub fn hide_secrets(&self, text: &str, args: &Args) -> String {
-        let values = self
-            .secret
-            .iter()
-            .filter_map(|name| args.get(name))
-            .map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
+        let values = self.secret.iter().filter_map(|name| args.get(name)).map(as_text);
         values.fold(text.into(), |text, value| text.replace(&value, MASK))
     }
 

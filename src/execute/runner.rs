@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::command::Command;
 use super::http::Http;
+use super::mcp::Hub;
 use super::template::{Phrasing, Scene};
 use super::{Failure, FailureCode};
 use crate::args::Signature;
-use crate::breaker::{Breaker, backoff};
-use crate::mcp::Hub;
+use crate::outbound::{Breaker, backoff};
 use crate::registry::spec::{self, OnErrorSpec, Reaction, RunSpec};
 use crate::registry::{At, Problem, Problems};
 use crate::text::language::Language;

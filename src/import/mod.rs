@@ -7,12 +7,12 @@ mod rasa;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
 use crate::catalog::Example;
-use crate::registry::{Source, read_yaml, to_yaml};
-use crate::table;
+use crate::files::{Source, table};
+use crate::registry::{read_yaml, to_yaml};
 
 const TEXT_COLUMNS: [&str; 6] = ["text", "sentence", "utterance", "example", "query", "句子"];
 const TOOL_COLUMNS: [&str; 4] = ["tool", "intent", "label", "工具"];
@@ -29,7 +29,7 @@ struct Draft {
 pub fn convert(paths: &[PathBuf]) -> Result<(String, BTreeSet<String>)> {
     let (mut draft, mut sentences) = (Draft::default(), Vec::new());
     for path in paths {
-        let source = Source::read(path).map_err(|message| anyhow!(message))?;
+        let source = Source::read(path)?;
         draft.add(&source, &mut sentences).with_context(|| path.display().to_string())?;
     }
     // One Home Assistant file's rules and lists serve the others.
@@ -65,8 +65,7 @@ impl Draft {
         {
             return self.add_table(&source.text);
         }
-        let document: Value =
-            serde_json::from_str(&source.text).or_else(|_| read_yaml(source)).map_err(|message| anyhow!(message))?;
+        let document: Value = serde_json::from_str(&source.text).or_else(|_| read_yaml(source))?;
         let has = |key: &str| !document[key].is_null();
         match () {
             () if has("openapi") => openapi::add(self, &document),

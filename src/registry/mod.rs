@@ -13,4 +13,4 @@ pub use decode::{At, Entries, Literal, decode};
 pub use node::{Node, to_yaml};
 pub use problem::{Place, Problem, Problems, Report, did_you_mean};
 pub use schema::schema;
-pub use sources::{Registry, Source, Sources, read_yaml};
+pub use sources::{Registry, Sources, read_yaml};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::Source;
+use crate::files::Source;
 
 /// A report shows this many problems; one mistake can repeat in thousands of tools.
 const MOST_SHOWN: usize = 200;

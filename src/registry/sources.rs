@@ -1,39 +1,15 @@
 //! Reads a registry's files and joins them into one.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::spec::{IncludedSpec, RegistrySpec};
 use super::{At, Node, Place, Problem, Problems, Report, decode};
+use crate::files::{LARGEST_FILE, Source};
 use crate::text::{hash_pair, hash_text};
 
-const LARGEST_FILE: u64 = 64 << 20;
 const FORMAT_VERSION: u32 = 1;
-
-#[derive(Clone, Debug)]
-pub struct Source {
-    pub path: PathBuf,
-    pub text: String,
-}
-
-impl Source {
-    /// Reads a UTF-8 file, without its byte order mark.
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let mut text = String::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(LARGEST_FILE + 1).read_to_string(&mut text))
-            .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-        if text.len() as u64 > LARGEST_FILE {
-            return Err(format!("{} is larger than the limit of 64 MB", path.display()));
-        }
-        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-        Ok(Self { path: path.into(), text })
-    }
-
-    pub fn line_of(&self, offset: usize) -> usize {
-        1 + memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset.min(self.text.len())]).count()
-    }
-}
 
 /// Where a registry comes from: enough to tell whether it has changed without parsing it.
 #[derive(Clone, Debug)]
@@ -49,12 +25,11 @@ impl Sources {
         self.root.parent().unwrap_or(Path::new(""))
     }
 
-    fn glob(&self, pattern: &Path) -> Result<Vec<PathBuf>, String> {
+    fn glob(&self, pattern: &Path) -> Result<Vec<PathBuf>> {
         let folder = glob::Pattern::escape(&self.folder().to_string_lossy());
         let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-        let paths = glob::glob_with(&Path::new(&folder).join(pattern).to_string_lossy(), options)
-            .map_err(|error| error.to_string())?;
-        paths.collect::<Result<_, _>>().map_err(|error| error.to_string())
+        let paths = glob::glob_with(&Path::new(&folder).join(pattern).to_string_lossy(), options)?;
+        Ok(paths.collect::<Result<_, _>>()?)
     }
 
     /// The folders on the way to any file that an `include` could name.
@@ -68,7 +43,7 @@ impl Sources {
     }
 
     /// The files that `pattern` names now. Hidden ones, such as editors' lock files, do not count.
-    fn matches(&self, pattern: &str) -> Result<Vec<PathBuf>, String> {
+    fn matches(&self, pattern: &str) -> Result<Vec<PathBuf>> {
         let paths = self.glob(Path::new(pattern))?;
         let root = self.root.canonicalize().ok();
         Ok(paths.into_iter().filter(|path| path.is_file() && path.canonicalize().ok() != root).collect())
@@ -107,7 +82,7 @@ pub struct Registry {
 
 impl Registry {
     pub fn read(path: &Path) -> Result<Self, Report> {
-        Ok(Self::parse(Source::read(path).map_err(Report::unreadable)?))
+        Ok(Self::parse(Source::read(path).map_err(|error| Report::unreadable(format!("{error:#}")))?))
     }
 
     pub fn parse(root: Source) -> Self {
@@ -137,7 +112,7 @@ impl Registry {
                 let help = "paths are relative to the registry's folder; a pattern with * may match nothing";
                 registry
                     .problems
-                    .add(Problem::error(pattern.place, format!("cannot include `{}`: {cause}", *pattern)).help(help));
+                    .add(Problem::error(pattern.place, format!("cannot include `{}`: {cause:#}", *pattern)).help(help));
             }
         }
         registry
@@ -148,16 +123,16 @@ impl Registry {
         self.files.iter().map(|source| hash_text(&source.text)).fold(0, hash_pair)
     }
 
-    fn include(&mut self, pattern: &str) -> Result<(), String> {
+    fn include(&mut self, pattern: &str) -> Result<()> {
         let paths = self.sources.matches(pattern)?;
-        if paths.is_empty() && !pattern.contains(['*', '?', '[']) {
-            return Err("there is no such file".into());
-        }
+        ensure!(!paths.is_empty() || pattern.contains(['*', '?', '[']), "there is no such file");
         for path in paths {
             if self.files.iter().any(|source| source.path == path) {
                 continue;
             }
-            let (source, file) = (Source::read(&path)?, self.files.len().try_into().map_err(|_| "too many files")?);
+            let (source, file) = (Source::read(&path)?, self.files.len().try_into().context("too many files")?);
+            let size = source.text.len() + self.files.iter().map(|source| source.text.len()).sum::<usize>();
+            ensure!(size <= LARGEST_FILE, "together the registry's files are larger than the limit of 64 MB");
             let included: IncludedSpec = parse_file(&source, file, &mut self.problems);
             self.files.push(source);
             self.check_version(included.version);
@@ -182,12 +157,12 @@ impl Registry {
 }
 
 /// Any other YAML file, or its first problem with the line.
-pub fn read_yaml<T: serde::de::DeserializeOwned + Default>(source: &Source) -> Result<T, String> {
+pub fn read_yaml<T: serde::de::DeserializeOwned + Default>(source: &Source) -> Result<T> {
     let mut problems = Problems::default();
     let value =
         problems.accept(Node::from_yaml(&source.text, 0)).map(|node| decode(&node, &mut problems)).unwrap_or_default();
     problems.first_error().map_or(Ok(value), |problem| {
-        Err(format!("line {}: {}", source.line_of(problem.place.offset()), problem.message))
+        Err(anyhow!("line {}: {}", source.line_of(problem.place.offset()), problem.message))
     })
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::StatePlace;
-use crate::private::open_private;
+use crate::files::open_private;
 use crate::router::Learned;
 
 /// Past this size the older half is forgotten.

@@ -1,11 +1,12 @@
 //! Compiles a router from its files, and remembers what they were.
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::{Notebook, StatePlace};
-use crate::mcp::Hub;
+use crate::execute::Hub;
 use crate::registry::spec::Learn;
 use crate::registry::{Registry, Report, Sources};
 use crate::router::Router;
@@ -39,18 +40,14 @@ impl Loader {
         }
     }
 
-    fn latest(&self) -> MutexGuard<'_, Inputs> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn sources(&self) -> Sources {
-        self.latest().sources.clone()
+        self.latest.lock().sources.clone()
     }
 
     /// Reads the registry, waiting up to `patience` for its MCP servers' tools.
     pub fn read(&self, patience: Duration) -> Result<Registry, Report> {
         let sources = self.sources();
-        self.latest().fingerprint = sources.fingerprint();
+        self.latest.lock().fingerprint = sources.fingerprint();
         let mut registry = Registry::read(&sources.root)?;
         let learned =
             registry.spec.llm.as_ref().is_some_and(|llm| llm.learn == Learn::Auto).then(|| self.notebook.size());
@@ -60,24 +57,24 @@ impl Loader {
             registry.fingerprint()
         };
         let mcp_changes = self.hub.bring_in(&mut registry, patience);
-        *self.latest() = Inputs { sources: registry.sources.clone(), fingerprint, learned, mcp_changes };
+        *self.latest.lock() = Inputs { sources: registry.sources.clone(), fingerprint, learned, mcp_changes };
         Ok(registry)
     }
 
     pub fn load(&self, patience: Duration) -> Result<(Router, Report), Report> {
-        let (registry, learns) = (self.read(patience)?, self.latest().learned.is_some());
+        let (registry, learns) = (self.read(patience)?, self.latest.lock().learned.is_some());
         Router::compile(registry, &if learns { self.notebook.read() } else { Vec::new() })
     }
 
     /// Whether the registry's files differ from those last loaded.
     pub fn has_changed(&self) -> bool {
-        let Inputs { sources, fingerprint, .. } = self.latest().clone();
+        let Inputs { sources, fingerprint, .. } = self.latest.lock().clone();
         sources.fingerprint() != fingerprint
     }
 
     /// Whether there are new learned sentences, or an MCP server's tools have changed.
     pub fn has_news(&self) -> bool {
-        let Inputs { learned, mcp_changes, .. } = *self.latest();
+        let Inputs { learned, mcp_changes, .. } = *self.latest.lock();
         learned.is_some_and(|size| size != self.notebook.size()) || mcp_changes != self.hub.changes()
     }
 }

@@ -5,6 +5,7 @@ mod learning;
 mod loader;
 mod metrics;
 mod place;
+mod reload;
 mod replies;
 mod stats;
 mod suggestions;
@@ -12,7 +13,6 @@ mod turn;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -20,28 +20,26 @@ use arc_swap::ArcSwap;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use serde_json::json;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
 pub use completions::{Answer, Completion};
 pub use learning::Notebook;
 pub use loader::Loader;
 pub use place::StatePlace;
+pub use reload::ReloadOrder;
 pub use stats::{PerTier, Summary};
 
 use crate::api::{ErrorCode, Fault, Op, Reply, Request};
 use crate::args::json_schema;
 use crate::conversation::Gatekeeper;
-use crate::conversation::store::Store;
 use crate::registry::Report;
 use crate::router::{Decision, Inquiry, Router};
+use crate::store::Store;
 use crate::tiers::llm::{Llm, Turn};
 use stats::Stats;
 
 const MOST_TURNS: usize = 16_384;
-
-/// Asks for a reload, and hears how it went.
-pub type ReloadOrder = oneshot::Sender<Result<(), String>>;
 
 /// Routes sentences with one registry.
 pub struct Service {
@@ -201,69 +199,5 @@ impl Service {
     fn report(&self) -> Reply {
         let router = self.router.load();
         Reply::report(router.revision, json!(self.stats.summary(&router, &self.llm.usage)))
-    }
-
-    /// Whether the latest reload failed, and why.
-    pub fn health(&self) -> serde_json::Value {
-        let (router, error) = (self.router.load(), self.stats.reload_error());
-        json!({"status": if error.is_some() { "stale" } else { "ok" }, "revision": router.revision, "tools": router.catalog.tools.len(), "reload_error": error})
-    }
-
-    async fn reload(self: Arc<Self>) -> Reply {
-        let result = match self.reloader.get() {
-            Some(reloader) => {
-                let (order, outcome) = oneshot::channel();
-                _ = reloader.send(order);
-                outcome.await.unwrap_or_else(|_| Err("the daemon is stopping".into()))
-            }
-            None => self.install(Arc::clone(&self).compile().await),
-        };
-        let router = self.router.load();
-        match result {
-            Ok(()) => Reply::report(router.revision, json!({"tools": router.catalog.tools.len()})),
-            Err(message) => {
-                Reply { revision: Some(router.revision), ..Fault::new(ErrorCode::ReloadFailed, message).into() }
-            }
-        }
-    }
-
-    /// Reads and compiles the registry, away from requests.
-    pub(crate) async fn compile(self: Arc<Self>) -> Result<(Router, Report), Report> {
-        let (sender, compiled) = oneshot::channel();
-        rayon::spawn(move || _ = sender.send(catch_unwind(AssertUnwindSafe(|| self.loader.load(Duration::ZERO))).ok()));
-        compiled
-            .await
-            .ok()
-            .flatten()
-            .unwrap_or_else(|| Err(Report::unreadable("intentd failed while compiling; its log has the place".into())))
-    }
-
-    /// Swaps the new router in, or keeps the last good one and notes why.
-    pub(crate) fn install(&self, compiled: Result<(Router, Report), Report>) -> Result<(), String> {
-        match compiled {
-            Ok((router, warnings)) => {
-                tracing::info!(revision = %router.revision, tools = router.catalog.tools.len(), warnings = warnings.warnings, "reloaded");
-                self.stats.count_reload(None);
-                let serving = self.router.load_full();
-                for tool in &router.catalog.tools {
-                    let earlier =
-                        serving.catalog.find(&tool.name).map_or(0, |id| serving.catalog[id].calls.load(Relaxed));
-                    tool.calls.store(earlier, Relaxed);
-                }
-                drop(serving);
-                let old = self.router.swap(Arc::new(router));
-                rayon::spawn(move || drop(old));
-                Ok(())
-            }
-            Err(report) => {
-                tracing::error!(
-                    errors = report.errors,
-                    "reload failed, and the last good registry still serves: {}",
-                    report.summary
-                );
-                self.stats.count_reload(Some(report.summary.clone()));
-                Err(report.summary)
-            }
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::conversation::store::Store;
+use crate::store::Store;
 
 #[derive(Clone)]
 pub struct StatePlace {

@@ -1,6 +1,7 @@
 //! Words plans and decisions as replies.
 
 use crate::api::{Call, Reply, Status};
+use crate::args::as_text;
 use crate::conversation::{Gate, Gatekeeper, Plan, Rules};
 use crate::router::{Decision, Outcome, Router, Step};
 use crate::tiers::fuzzy::Candidate;
@@ -89,11 +90,7 @@ pub fn ambiguous(options: &[Plan]) -> Reply {
     let label = |call: &Call| {
         let differs =
             |(name, value): &(&String, &serde_json::Value)| calls().any(|other| other.args.get(*name) != Some(value));
-        let values = call
-            .args
-            .iter()
-            .filter(differs)
-            .map(|(_, value)| value.as_str().map_or_else(|| value.to_string(), String::from));
+        let values = call.args.iter().filter(differs).map(|(_, value)| as_text(value));
         if calls().all(|other| other.tool == call.tool) {
             values.collect::<Vec<_>>().join(" / ")
         } else {

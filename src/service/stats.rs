@@ -1,9 +1,9 @@
 //! Counters. Each thread has its own, so that counting shares no cache line.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::api::{Reply, Status};
@@ -157,13 +157,13 @@ impl Stats {
     }
 
     pub fn count_reload(&self, error: Option<String>) {
-        let mut reloads = self.reloads.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reloads = self.reloads.lock();
         *if error.is_some() { &mut reloads.failed } else { &mut reloads.succeeded } += 1;
         reloads.error = error;
     }
 
     pub fn reload_error(&self) -> Option<String> {
-        self.reloads.lock().unwrap_or_else(PoisonError::into_inner).error.clone()
+        self.reloads.lock().error.clone()
     }
 
     /// For one of the [`ROWS`]: each bucket's upper edge in seconds and its count, and the total seconds.
@@ -218,7 +218,7 @@ impl Stats {
                 would_answer: self.proxy.would_answer.load(Relaxed),
                 agreed: self.proxy.agreed.load(Relaxed),
             },
-            reloads: self.reloads.lock().unwrap_or_else(PoisonError::into_inner).clone(),
+            reloads: self.reloads.lock().clone(),
         }
     }
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::access::Grant;
 use super::{JSON, Response, page, read_body};
-use crate::net;
+use crate::outbound;
 use crate::registry::spec::Api;
 use crate::service::{Answer, Completion, Service};
 use crate::tiers::Tier;
@@ -86,7 +86,8 @@ async fn forward(
         .endpoint(settings)
         .post(settings)
         .map_err(|pass| error(502, "llm_unavailable", &pass.detail.unwrap_or_default()))?;
-    let unreachable = |cause| error(502, "llm_unavailable", &format!("cannot reach the model: {}", net::cause(cause)));
+    let unreachable =
+        |cause| error(502, "llm_unavailable", &format!("cannot reach the model: {}", outbound::cause(cause)));
     let upstream = request.headers(headers).body(body).send().await.map_err(unreachable)?;
     let (status, mut headers) = (upstream.status(), upstream.headers().clone());
     NOT_PASSED.iter().for_each(|name| _ = headers.remove(name));
@@ -103,7 +104,7 @@ async fn forward(
         Response::new(StreamBody::new(frames).boxed_unsync())
     } else {
         // An error may quote the registry's key, which is not the application's to see.
-        let (bytes, _) = net::read_bounded(upstream, LARGEST_COMPARED).await.map_err(unreachable)?;
+        let (bytes, _) = outbound::read_bounded(upstream, LARGEST_COMPARED).await.map_err(unreachable)?;
         page(JSON, settings.without_key(&String::from_utf8_lossy(&bytes)))
     };
     (*response.status_mut(), *response.headers_mut()) = (status, headers);

@@ -2,11 +2,12 @@
 
 mod shadow;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
 use foldhash::HashMap;
 use jsonschema::Validator;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -82,7 +83,7 @@ pub struct Schemas(Mutex<(HashMap<String, Compiled>, usize)>);
 
 impl Schemas {
     fn get(&self, text: &str) -> Compiled {
-        let (known, size) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (known, size) = &mut *self.0.lock();
         if let Some(schema) = known.get(text) {
             return schema.clone();
         }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Turn;
 use crate::api::{Call, Fault, Reply, Status};
-use crate::conversation::store::Pulse;
 use crate::execute::FailureCode;
+use crate::store::Pulse;
 
 const KEPT_FOR: Duration = Duration::from_hours(24);
 

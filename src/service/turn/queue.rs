@@ -1,8 +1,9 @@
 //! Keeps the turns of one conversation in the order that they arrived.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 /// For each busy conversation, the latest turn's number and the end of that turn.
@@ -22,7 +23,7 @@ pub struct Ticket {
 
 impl Queue {
     pub fn join(&self, conversation: &str) -> Ticket {
-        let (mut tails, (ends, end)) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), oneshot::channel());
+        let (mut tails, (ends, end)) = (self.0.lock(), oneshot::channel());
         let number = tails.get(conversation).map_or(0, |(latest, _)| latest + 1);
         let ahead = tails.insert(conversation.into(), (number, end)).map(|(_, end)| end);
         Ticket { tails: Arc::clone(&self.0), conversation: conversation.into(), number, ahead, _ends: ends }
@@ -39,7 +40,7 @@ impl Ticket {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        let mut tails = self.tails.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tails = self.tails.lock();
         if tails.get(&self.conversation).is_some_and(|(latest, _)| *latest == self.number) {
             tails.remove(&self.conversation);
         }

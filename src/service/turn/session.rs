@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering;
 
 use super::Turn;
 use crate::api::{Call, Fault, Reply, Status};
-use crate::conversation::store::{Pulse, Slot};
 use crate::conversation::{History, Plan, Record};
+use crate::store::{Pulse, Slot};
 use crate::tiers::llm;
 
 pub enum Stop {

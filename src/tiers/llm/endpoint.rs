@@ -12,8 +12,8 @@ use tokio::time::{Instant, timeout_at};
 use super::dialogue::{Completion, Dialogue};
 use super::settings::Settings;
 use super::{extract, provider};
-use crate::breaker::{Breaker, backoff};
-use crate::net;
+use crate::outbound;
+use crate::outbound::{Breaker, backoff};
 use crate::registry::spec::Api;
 use crate::tiers::{Pass, Reason};
 
@@ -49,7 +49,7 @@ struct Fault {
 impl Endpoint {
     pub fn new(settings: &Settings) -> Self {
         Self {
-            client: net::client(&settings.url),
+            client: outbound::client(&settings.url),
             in_flight: Semaphore::new(settings.concurrency),
             admitted: Semaphore::new(settings.concurrency + LONGEST_QUEUE),
             breaker: Breaker::default(),
@@ -137,13 +137,13 @@ impl Endpoint {
 
 async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion, Fault> {
     let broken = |error| Fault {
-        pass: Pass::detailed(Reason::LlmUnavailable, format!("cannot reach the model: {}", net::cause(error))),
+        pass: Pass::detailed(Reason::LlmUnavailable, format!("cannot reach the model: {}", outbound::cause(error))),
         retry: Some(None),
     };
     let invalid = |cause: &str| Fault { pass: Pass::detailed(Reason::LlmInvalid, cause), retry: None };
     let response = request.send().await.map_err(broken)?;
     let (status, told) = (response.status(), retry_after(response.headers()));
-    let (bytes, cut) = net::read_bounded(response, LARGEST_REPLY).await.map_err(broken)?;
+    let (bytes, cut) = outbound::read_bounded(response, LARGEST_REPLY).await.map_err(broken)?;
     if cut {
         return Err(invalid("the model's reply is larger than 1 MB"));
     }

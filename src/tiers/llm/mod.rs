@@ -8,12 +8,13 @@ mod provider;
 mod settings;
 mod vet;
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use moka::future::Cache;
+use parking_lot::Mutex;
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -61,7 +62,7 @@ impl Default for Llm {
 impl Llm {
     pub fn endpoint(&self, settings: &Settings) -> Arc<Endpoint> {
         let identity = format!("{} {} {}", settings.url, settings.model, settings.concurrency);
-        let mut current = self.endpoint.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut current = self.endpoint.lock();
         current.take_if(|(other, _)| *other != identity);
         Arc::clone(&current.get_or_insert_with(|| (identity, Arc::new(Endpoint::new(settings)))).1)
     }

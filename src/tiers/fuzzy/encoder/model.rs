@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use anyhow::{Context, Error, Result};
 use candle_core::{DType, Device, Tensor};
 use candle_nn::VarBuilder;
 use candle_transformers::models::bert::BertModel;
 use indicatif::ProgressBar;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use tokenizers::{Tokenizer, TruncationParams};
 
@@ -39,7 +40,7 @@ impl fmt::Debug for Encoder {
 impl Encoder {
     pub fn open(name: &str, beside: &Path) -> Result<Arc<Self>> {
         let folder = download::locate(name, beside)?;
-        let mut current = CURRENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut current = CURRENT.lock();
         if let Some(encoder) = current.upgrade().filter(|encoder| encoder.folder == folder) {
             return Ok(encoder);
         }
@@ -77,7 +78,7 @@ impl Encoder {
 
     /// The vectors of training sentences, each with whether it may be kept on disk.
     pub fn encode_examples(&self, texts: &[(&str, bool)]) -> Result<Vec<Arc<[f32]>>> {
-        let memory = || self.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        let memory = || self.memory.lock();
         let new = memory().unknown(texts);
         let mut new = new.into_iter().map(|text| Ok((self.tokens(text.0)?, text))).collect::<Result<Vec<_>>>()?;
         new.sort_by_key(|(tokens, _)| tokens.len());

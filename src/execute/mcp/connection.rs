@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use parking_lot::Mutex;
 use rmcp::model::{
     CallToolRequest, CallToolRequestParams, ClientRequest, ErrorCode, ProtocolVersion, ServerResult,
     SubscriptionFilter, Tool,
@@ -21,9 +22,11 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::args::Args;
-use crate::breaker::backoff;
-use crate::execute::{Failure, FailureCode, bare_command, read_output};
-use crate::net;
+use crate::execute::command::bare_command;
+use crate::execute::runner::read_output;
+use crate::execute::{Failure, FailureCode};
+use crate::outbound;
+use crate::outbound::backoff;
 use crate::registry::spec::McpServerSpec;
 
 const SILENCE: Duration = Duration::from_secs(60);
@@ -73,21 +76,17 @@ impl Connection {
         Self { name: name.into(), spec, folder: folder.into(), known: Mutex::default(), stale: Arc::default() }
     }
 
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn is_starting(&self) -> bool {
-        let known = self.known();
+        let known = self.known.lock();
         known.tools.is_none() && known.fault.is_none()
     }
 
     pub fn changes(&self) -> u64 {
-        self.known().changes
+        self.known.lock().changes
     }
 
     pub fn listing(&self) -> Result<Vec<Tool>, String> {
-        let known = self.known();
+        let known = self.known.lock();
         known.tools.clone().ok_or_else(|| known.fault.clone().unwrap_or("it has not answered yet".into()))
     }
 
@@ -97,8 +96,8 @@ impl Connection {
             let started = Instant::now();
             let Err(fault) = self.stay_connected().await;
             tracing::warn!(server = self.name, "the MCP server is down, and is tried again: {fault}");
-            self.known().peer = None;
-            self.known().fault = Some(fault.to_string());
+            self.known.lock().peer = None;
+            self.known.lock().fault = Some(fault.to_string());
             failures = if started.elapsed() > SILENCE { 0 } else { failures + 1 };
             sleep(backoff(failures)).await;
         }
@@ -119,7 +118,7 @@ impl Connection {
         loop {
             let tools = timeout(SILENCE, service.list_all_tools()).await.context("it does not list its tools")??;
             {
-                let mut known = self.known();
+                let mut known = self.known.lock();
                 known.changes += u64::from(known.tools.as_ref() != Some(&tools));
                 (known.peer, known.tools) = (Some(service.peer().clone()), Some(tools));
             }
@@ -155,13 +154,13 @@ impl Connection {
                 std::env::var(name).with_context(|| format!("the environment variable {name} is not set"))?,
             );
         }
-        let client = net::client(&url.parse()?).map_err(|cause| anyhow!(cause))?;
+        let client = outbound::client(&url.parse()?).map_err(|cause| anyhow!(cause))?;
         Ok(listener.serve_with_lifecycle(StreamableHttpClientTransport::with_client(client, config), lifecycle).await?)
     }
 
     pub async fn call(&self, tool: &str, args: &Args) -> Result<Value, Failure> {
         let down = || FailureCode::Transient.because(format!("the MCP server `{}` is down", self.name));
-        let peer = self.known().peer.clone().filter(|peer| !peer.is_transport_closed()).ok_or_else(down)?;
+        let peer = self.known.lock().peer.clone().filter(|peer| !peer.is_transport_closed()).ok_or_else(down)?;
         let request = ClientRequest::CallToolRequest(CallToolRequest::new(
             CallToolRequestParams::new(tool.to_owned()).with_arguments(args.clone()),
         ));

@@ -5,9 +5,10 @@ mod merge;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio_util::task::AbortOnDropHandle;
@@ -45,10 +46,6 @@ fn runtime() -> &'static Runtime {
 }
 
 impl Hub {
-    fn servers(&self) -> MutexGuard<'_, BTreeMap<String, Server>> {
-        self.servers.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Connects to the registry's servers, waits up to `patience` for new ones to list their tools,
     /// and adds all that are known. Returns [`Self::changes`] as of those.
     pub fn bring_in(&self, registry: &mut Registry, patience: Duration) -> u64 {
@@ -63,7 +60,8 @@ impl Hub {
         let changes = self.changes();
         for (name, spec) in registry.spec.mcp_servers.0.clone() {
             let listing = self
-                .servers()
+                .servers
+                .lock()
                 .get(&name.value)
                 .map_or_else(|| Err("it was not started".into()), |server| server.connection.listing());
             merge::add_tools(registry, &name, &spec, listing);
@@ -72,7 +70,7 @@ impl Hub {
     }
 
     fn follow(&self, specs: &[(crate::registry::spec::Text, McpServerSpec)], folder: &Path) -> Vec<Arc<Connection>> {
-        let (mut servers, mut started) = (self.servers(), Vec::new());
+        let (mut servers, mut started) = (self.servers.lock(), Vec::new());
         servers.retain(|name, server| {
             specs.iter().any(|(other, spec)| **other == *name && format!("{spec:?}") == server.settings)
         });
@@ -92,13 +90,13 @@ impl Hub {
 
     /// Grows whenever a server's tools change.
     pub fn changes(&self) -> u64 {
-        self.servers().values().map(|server| server.connection.changes()).sum()
+        self.servers.lock().values().map(|server| server.connection.changes()).sum()
     }
 
     /// `name` is the server's, a point, and the tool's.
     pub async fn call(&self, name: &str, args: &Args) -> Result<Value, Failure> {
         let (server, tool) = name.split_once('.').unwrap_or((name, ""));
-        let connection = self.servers().get(server).map(|server| Arc::clone(&server.connection));
+        let connection = self.servers.lock().get(server).map(|server| Arc::clone(&server.connection));
         connection
             .ok_or_else(|| FailureCode::Fatal.because(format!("there is no MCP server `{server}`")))?
             .call(tool, args)

@@ -1,8 +1,8 @@
 //! A circuit breaker: after a run of failures it fails fast, then lets one attempt probe.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
 const FAILURES_TO_OPEN: u32 = 5;
@@ -25,12 +25,8 @@ pub struct Attempt<'a> {
 }
 
 impl Breaker {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn admit(&self) -> Option<Attempt<'_>> {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         let is_probe = state.open_until.is_some();
         if state.probing || state.open_until.is_some_and(|until| Instant::now() < until) {
             return None;
@@ -42,7 +38,7 @@ impl Breaker {
 
 impl Attempt<'_> {
     pub fn report(self, healthy: bool) {
-        let mut state = self.breaker.state();
+        let mut state = self.breaker.0.lock();
         state.failures = if healthy { 0 } else { state.failures.saturating_add(1) };
         state.open_until = (state.failures >= FAILURES_TO_OPEN).then(|| Instant::now() + PAUSE);
     }
@@ -51,7 +47,7 @@ impl Attempt<'_> {
 impl Drop for Attempt<'_> {
     fn drop(&mut self) {
         if self.is_probe {
-            self.breaker.state().probing = false;
+            self.breaker.0.lock().probing = false;
         }
     }
 }

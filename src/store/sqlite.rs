@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rusqlite::{Connection, OptionalExtension, params};
 use tokio::sync::Mutex;
 
-use crate::private::open_private;
+use crate::files::open_private;
 
 const SCHEMA: &str = "
     PRAGMA journal_mode = WAL;

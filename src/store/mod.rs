@@ -15,7 +15,7 @@ pub use pulse::Pulse;
 
 use crate::api::{ErrorCode, Fault};
 
-/// The version of every stored value. `docs/storage.md` describes the format.
+/// The version of every stored value. `docs/conversations.md` describes the format.
 const FORMAT: u32 = 1;
 
 #[derive(Debug)]
