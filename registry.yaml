@@ -338,7 +338,7 @@ tools:
       query: {type: string, description: 'A song, artist or style.'}
     templates:
       - 'play some {query} music'
-      - '(播放|放|来)[一](首|点){query}[的(歌|音乐)]'
+      - '(播放|放|来)[一](首{query}[的(歌|音乐)]|点{query}的(歌|音乐))'
     keywords: [music, song, 音乐]
     examples:
       - play some music

@@ -1,4 +1,4 @@
-"""Measures accuracy through the socket, with no LLM.
+"""Measures accuracy through the socket.
 
 Usage: accuracy.py CORPORA dev|test [NAME...]
 Set ENCODER to a model's name to measure with `fuzzy.encoder`.
@@ -7,14 +7,17 @@ CORPORA holds one folder for each corpus, with registry.yaml, dev.jsonl and test
 
 from __future__ import annotations
 
+import json
 import os
 import random
+import statistics
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from daemon import Json, ask, read_lines, read_registry, serve
+from mock_model import mock, with_llm
 
 
 def percent(part: float, whole: float) -> str:
@@ -103,12 +106,40 @@ def small_registries(corpus: Path, rows: list[Json]) -> str:
     return "; ".join(figures)
 
 
+def learning(corpus: Path, rows: list[Json]) -> str:
+    """The mock knows the labels of the full training set, and errs one time in twenty."""
+    tools, rng = read_registry(corpus.parent / "clinc150/registry.yaml")["tools"], random.Random(0)
+    labels = {text: tool["name"] for tool in tools for text in tool["examples"]}
+
+    def answer(request: Json) -> Json:
+        offered = [tool["function"]["name"] for tool in request["tools"]]
+        name = rng.choice(offered) if rng.random() < 0.05 else labels[request["messages"][-1]["content"]]
+        return {"content": json.dumps({"name": name, "arguments": {}}) if name in offered else "no tool fits"}
+
+    with mock(answer) as port, serve(with_llm(corpus / "registry.yaml", port, learn="auto")) as daemon:
+
+        def report() -> str:
+            replies = ask(daemon, [{"text": row["text"], "max_tier": "fuzzy"} for row in rows])
+            given = [(row["tool"], reply["calls"]) for row, reply in zip(rows, replies, strict=True)]
+            right = [[call["tool"] for call in calls] == [tool] for tool, calls in given if calls]
+            left = statistics.mean(not calls for tool, calls in given if tool)
+            return f"{left:.1%} left to the LLM at precision {statistics.mean(right):.1%}"
+
+        before = report()
+        texts = rng.sample(sorted(labels), len(labels))
+        for start in range(0, len(texts), 4):
+            ask(daemon, [{"text": text} for text in texts[start : start + 4]])
+        ask(daemon, [{"op": "reload"}])
+        return f"{before}; after {len(texts)} sentences, {report()}"
+
+
 MEASURES: list[tuple[str, Callable[[Path, list[Json]], str]]] = [
     *((name, choosing) for name in ("clinc150", "clinc150-10shot", "banking77", "banking77-10shot", "smp2019", "bfcl")),
     ("clinc150-10shot", small_registries),
     *((name, slots) for name in ("snips-70shot", "snips", "smp2019")),
     ("mixsnips", several),
     *((name, exact) for name in ("home-en", "home-zh", "values")),
+    ("clinc150-10shot", learning),
 ]
 
 

@@ -37,8 +37,16 @@ class Daemon:
     pid: int
     load_s: float
 
-    def resident_mb(self) -> float:
-        return int(Path(f"/proc/{self.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    def resident_mb(self, field: str = "VmRSS") -> float:
+        """`VmHWM` is the peak."""
+        return int(Path(f"/proc/{self.pid}/status").read_text().split(f"{field}:")[1].split()[0]) * 1024 / 1e6
+
+
+def wait_for(socket: Path, server: subprocess.Popen[bytes]) -> None:
+    while not socket.exists():
+        if server.poll() is not None:
+            raise RuntimeError(f"{server.args!r} did not start")
+        time.sleep(0.002)
 
 
 @contextmanager
@@ -54,10 +62,7 @@ def serve(registry: Path | Json, state: str | None = None) -> Iterator[Daemon]:
         started = time.perf_counter()
         with subprocess.Popen([BINARY, "serve", *flags]) as process:
             try:
-                while not path.exists():
-                    if process.poll() is not None:
-                        raise RuntimeError(f"intentd did not load {registry}")
-                    time.sleep(0.002)
+                wait_for(path, process)
                 yield Daemon(path, process.pid, time.perf_counter() - started)
             finally:
                 process.terminate()

@@ -1,4 +1,4 @@
-//! The load generator behind `speed.py`, and the bare echo server that it is compared with.
+//! The load generator behind the benchmarks, and the bare echo server that it is compared with.
 //!
 //! `load echo SOCKET` serves. `load MODE SOCKET FILE` sends the JSON lines of FILE and prints its timings as JSON.
 
@@ -23,7 +23,7 @@ fn main() -> Result<()> {
         [mode @ ("one-by-one" | "paced" | "http"), socket, file] => {
             one_by_one(mode, socket, &std::fs::read_to_string(file)?)?
         }
-        [] => json!("run benches/speed.py"),
+        [] => json!("run benches/run"),
         _ => bail!("usage: load echo SOCKET | load pipelined|pipelined-twice|one-by-one|paced|http SOCKET FILE"),
     };
     println!("{report}");

@@ -1,24 +1,10 @@
-//! Seeded property tests, through the library.
+//! Seeded property tests, and the inputs on which a fuzzer has found a fault.
 
-use std::sync::LazyLock;
+mod invariants;
 
-use intentd::args::json_schema;
-use intentd::files::Source;
-use intentd::registry::Registry;
-use intentd::router::{Outcome, Query, Router};
-use intentd::tiers::llm::{Purpose, Vetter, read_text};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use serde_json::Value;
-
-fn compile(text: String) -> Option<Router> {
-    Router::compile(Registry::parse(Source { path: "registry.yaml".into(), text }), &[]).ok().map(|(router, _)| router)
-}
-
-static SHIPPED: LazyLock<Router> = LazyLock::new(|| {
-    compile(format!("llm: {{base_url: 'http://localhost', model: m}}\n{}", include_str!("../registry.yaml"))).unwrap()
-});
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -35,22 +21,22 @@ const WORDS: &str = "remind me to¦timer for¦weather in¦restart¦scale¦volume
 after¦first¦please¦at¦in¦to¦the¦of¦a¦half¦past¦next¦friday¦may¦tomorrow¦pm¦noon¦hour¦hundred¦twenty¦third¦0¦3¦12¦2027¦99999999999999999999¦1e400¦\
 .¦,¦:¦/¦-¦'¦\"¦%¦@¦t¦z¦½¦ﬃ¦İ¦\u{301}¦\u{200b}¦…¦㍿¦😀¦提醒我¦天气¦倒计时¦重启¦先¦再¦和¦之前¦一¦两¦十¦万¦半¦点¦分¦分之¦年¦月¦号¦下¦周¦后¦差¦第¦请¦，¦。¦a@b.co";
 
-fn assert_valid(router: &Router, tool: intentd::catalog::ToolId, args: intentd::args::Args) {
-    let schema = json_schema(&router.catalog[tool].signature, router.catalog.known_lists());
-    assert!(jsonschema::is_valid(&schema, &args.clone().into()), "{args:?} against {schema}");
-}
-
 proptest! {
-    #![proptest_config(seeded(6000))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn any_sentence_gets_an_answer_and_only_valid_calls(text in salad(WORDS, 10)) {
-        let query = Query { explain: true, ..Query::default() };
-        if let Outcome::Calls(_, steps) = SHIPPED.inquire(&query).decide(&text).outcome {
-            for step in steps.into_iter().filter(|step| step.proposal.is_complete()) {
-                assert_valid(&SHIPPED, step.proposal.tool, step.proposal.bound.args);
-            }
-        }
+        invariants::sentence(&text);
+    }
+
+    #[test]
+    fn a_converted_value_converts_to_itself(text in salad(WORDS, 5)) {
+        invariants::values(&text);
+    }
+
+    #[test]
+    fn a_quoted_value_comes_back_as_written(text in salad("i:¦d=¦ws：¦\"¦'¦“¦”¦\\¦5¦a¦,¦//¦明天¦and¦then¦typed", 6)) {
+        invariants::key_value(&text);
     }
 
     #[test]
@@ -66,26 +52,26 @@ proptest! {
         let members: Vec<_> = members.iter().map(|(key, value)| format!("\"{key}\": {value}")).collect();
         let mut output = format!("{{\"name\": \"{name}\", \"arguments\": {{{}}}}}", members.join(", "));
         output.insert_str(at.index(2 * output.len()).min(output.len()), &noise);
-        let query = Query::default();
-        let inquiry = SHIPPED.inquire(&query);
-        let dialogue = inquiry.dialogue(Purpose::Route, "redis kitchen on 5 whatever", Vec::new()).unwrap();
-        let vetter = Vetter { dialogue: &dialogue, settings: SHIPPED.llm.as_ref().unwrap(), scope: inquiry.scope(), context: inquiry.context() };
-        for proposal in vetter.vet(&read_text(&output, "").0).into_iter().flatten().filter(|proposal| proposal.is_complete()) {
-            assert_valid(&SHIPPED, proposal.tool, proposal.bound.args);
-        }
+        invariants::llm_reply(&output);
     }
-}
-
-proptest! {
-    #![proptest_config(seeded(200))]
 
     #[test]
-    fn any_template_or_example_compiles_or_is_reported(text in salad("(¦)¦[¦]¦|¦;¦{x}¦{¦}¦<r>¦<¦\\¦(x)¦a¦灯¦.¦,¦\u{301}¦'¦½", 7)) {
-        let text = Value::from(text);
-        let registry = format!("rules: {{r: b}}\ntools: [{{name: t, params: {{x: string}}, templates: [{text}], examples: [{text}]}}]");
-        if let Some(router) = compile(registry) {
-            let decision = router.inquire(&Query::default()).decide("t x:1");
-            prop_assert!(matches!(decision.outcome, Outcome::Calls(..)));
-        }
+    fn a_template_matches_its_own_sentences(text in salad("(¦)¦[¦]¦|¦;¦(a|b)¦[s]¦{x}¦{n}¦{l}¦{¦<r>¦<¦\\¦a¦灯¦.¦,¦\u{301}¦'¦½", 7)) {
+        invariants::template(&text);
+    }
+
+    #[test]
+    fn an_example_survives_being_written(text in salad("[¦]¦(¦)¦(i)¦[5](i)¦\\¦a¦灯", 8)) {
+        invariants::example_marks(&text);
+    }
+
+    #[test]
+    fn any_registry_compiles_or_is_reported(text in salad("tools:¦name:¦params:¦\n¦\n  ¦-¦[¦]¦{¦}¦,¦&a¦*a¦<<:¦3.10¦灯¦'¦\r", 10)) {
+        invariants::registry(&text);
+    }
+
+    #[test]
+    fn lines_are_the_same_however_they_arrive(text in salad("\n¦\r\n¦{\"text\": \"a\"}¦{\"id\": [1], \"text\": 5}¦{¦é", 40), size: u8) {
+        invariants::framing(&[&[size], text.as_bytes()].concat());
     }
 }

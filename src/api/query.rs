@@ -39,7 +39,12 @@ impl Request {
             zone,
             only: self.tools.as_ref().map(only).transpose()?,
             lists: self.lists.as_ref().map(|lists| additions(lists, router).map(Box::new)).transpose()?,
-            lists_text: self.lists.as_ref().filter(|_| router.llm.is_some()).map(Value::to_string).unwrap_or_default(),
+            lists_text: self
+                .lists
+                .as_deref()
+                .filter(|_| router.llm.is_some())
+                .map(Value::to_string)
+                .unwrap_or_default(),
             max_tier: self.max_tier,
             explain: self.explain,
         })
@@ -62,10 +67,16 @@ fn additions(lists: &Value, router: &Router) -> Result<Lists, Fault> {
     if let Some(problem) = problems.first_error() {
         return Err(invalid(&problem.message));
     }
-    if specs.0.iter().map(|(_, list)| list.values.len()).sum::<usize>() > MOST_LIST_VALUES {
+    if specs
+        .0
+        .iter()
+        .map(|(_, list)| list.values.iter().map(|value| value.say.len().max(1)).sum::<usize>())
+        .sum::<usize>()
+        > MOST_LIST_VALUES
+    {
         return Err(Fault::new(
             ErrorCode::TooLarge,
-            format!("`lists` has more than the limit of {MOST_LIST_VALUES} values"),
+            format!("`lists` has more than the limit of {MOST_LIST_VALUES} values and ways of saying them"),
         ));
     }
     router.catalog.lists.additions(&specs, &router.catalog.rules).map_err(|message| invalid(&message))

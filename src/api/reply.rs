@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::Fault;
@@ -36,7 +37,8 @@ pub enum Status {
 #[serde(default)]
 pub struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<Value>,
+    #[schemars(with = "Option<Value>")]
+    pub id: Option<Box<RawValue>>,
     pub status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tier: Option<Tier>,

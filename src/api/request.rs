@@ -1,16 +1,22 @@
 //! A request, and the limits on one.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::{ErrorCode, Fault, Reply};
 
+use crate::args::Args;
+use crate::text::LONGEST_TEXT;
 use crate::tiers::Tier;
 
 pub const LARGEST_REQUEST: usize = 4 << 20;
-const LONGEST_TEXT: usize = 16 << 10;
 const LONGEST_NAME: usize = 256;
+/// One of this size is not worth weighing.
+const SMALL_REQUEST: usize = 512;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -38,13 +44,14 @@ pub enum Op {
 #[serde(default, deny_unknown_fields)]
 pub struct Request {
     /// Repeated in the reply.
-    pub id: Option<Value>,
+    #[schemars(with = "Option<Value>")]
+    pub id: Option<Box<RawValue>>,
     pub op: Op,
     pub text: Option<String>,
     /// Only these tools may be called.
     pub tools: Option<Vec<String>>,
     /// More list values for this request, shaped as in the registry.
-    pub lists: Option<Value>,
+    pub lists: Option<Box<Value>>,
     /// The costliest tier that may answer.
     pub max_tier: Option<Tier>,
     pub explain: bool,
@@ -60,10 +67,13 @@ pub struct Request {
     pub idempotency_key: Option<String>,
     /// For `call`: the tool, its arguments, and whether the user has said yes to them.
     pub tool: Option<String>,
-    pub args: Option<Map<String, Value>>,
+    pub args: Option<Box<Args>>,
     pub confirmed: bool,
     /// For `result`.
     pub results: Vec<HostResult>,
+    /// About how many bytes it holds, if it came as JSON and is large.
+    #[serde(skip)]
+    pub weight: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -100,13 +110,14 @@ impl Request {
                 r#"a request is one JSON object, such as {"text": "…"}"#.into(),
             ));
         }
-        serde_json::from_str(text).map_err(|error| match serde_json::from_str::<Value>(text) {
-            Ok(mut object) => Box::new(Reply {
-                id: object.get_mut("id").map(Value::take),
-                ..*refuse(ErrorCode::InvalidRequest, field_error(&error, text))
-            }),
-            Err(error) => refuse(ErrorCode::InvalidJson, format!("the request is not valid JSON: {error}")),
-        })
+        let mut request: Self = serde_json::from_str(text).map_err(|error| diagnose(&error, text))?;
+        if request.id.as_deref().is_some_and(|id| !fits_as_id(id)) {
+            return Err(refuse(ErrorCode::TooLarge, format!("`id` is longer than the limit of {LONGEST_NAME} bytes")));
+        }
+        if text.len() > SMALL_REQUEST {
+            request.weight = text.len() + size_of::<Value>() * memchr::memchr_iter(b',', bytes).count();
+        }
+        Ok(request)
     }
 
     pub fn text(&self) -> Result<&str, Fault> {
@@ -147,15 +158,30 @@ impl Request {
     }
 }
 
-/// serde's message, with the name of the field whose value it is about.
-fn field_error(error: &serde_json::Error, text: &str) -> String {
+fn fits_as_id(id: &RawValue) -> bool {
+    id.get().len() <= LONGEST_NAME
+}
+
+/// The reply to JSON that is no request: serde's message, with the field that it is about.
+fn diagnose(error: &serde_json::Error, text: &str) -> Box<Reply> {
+    let not_json = |error: &serde_json::Error| {
+        Fault::new(ErrorCode::InvalidJson, format!("the request is not valid JSON: {error}"))
+    };
+    let members = match serde_json::from_str::<BTreeMap<String, &RawValue>>(text) {
+        Ok(members) => members,
+        Err(later) => return Box::new(not_json(if error.is_data() { &later } else { error }).into()),
+    };
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-    let members = serde_json::from_str::<Map<String, Value>>(text).unwrap_or_default();
-    let fails_alone =
-        |(key, value): &(&String, &Value)| serde_json::from_value::<Request>(serde_json::json!({*key: value})).is_err();
-    match members.iter().find(fails_alone) {
-        Some((key, _)) if !message.starts_with("unknown field") => format!("`{key}`: {message:.500}"),
-        _ => format!("{message:.500}"),
-    }
+    let fails_alone = |(key, value): &(&String, &&RawValue)| {
+        serde_json::from_str::<Request>(&format!("{{{}:{value}}}", Value::from(key.as_str()))).is_err()
+    };
+    let fault = match members.iter().find(fails_alone) {
+        _ if !error.is_data() => not_json(error),
+        Some((key, _)) if !message.starts_with("unknown field") => {
+            Fault::invalid(format!("`{key:.64}`: {message:.500}"))
+        }
+        _ => Fault::invalid(format!("{message:.500}")),
+    };
+    Box::new(Reply { id: members.get("id").filter(|id| fits_as_id(id)).map(|id| (*id).to_owned()), ..fault.into() })
 }

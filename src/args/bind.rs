@@ -5,10 +5,8 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use super::convert::{convert, from_member, from_text};
-use super::dates::{self, Said, Sayings};
-use super::{Kind, Signature, Utterance};
-use crate::text::{Cues, Span};
-use crate::values::Reader;
+use super::{Signature, Utterance, dates};
+use crate::text::Span;
 
 pub type Args = Map<String, Value>;
 pub type Arguments<'a> = Vec<Argument<'a>>;
@@ -83,11 +81,11 @@ impl fmt::Display for Invalid {
 
 pub fn bind(signature: &Signature, arguments: &[Argument], utterance: &Utterance) -> Result<Bound, Invalid> {
     let (params, context) = (&signature.params, utterance.context);
-    let sayings = gather_dates(signature, arguments)?;
+    let sayings = dates::gather(signature, arguments)?;
     let mut bound = Bound::default();
     for (index, param) in params.iter().enumerate() {
         let given = match sayings.iter().find(|said| said.param == index) {
-            Some(said) => Some(resolve_date(&param.ty.kind, said, &sayings, utterance)),
+            Some(said) => Some(dates::resolve_said(signature, said, &sayings, utterance)),
             None => {
                 let own = arguments.iter().filter(|argument| argument.param == index);
                 let values = own.map(|argument| match argument.given {
@@ -127,48 +125,4 @@ fn join(first: Value, second: Value) -> Result<Value, Invalid> {
         (first, second) if first == second => Ok(first),
         (first, second) => Err(Invalid::Wrong(format!("it is given twice, as {first} and {second}"))),
     }
-}
-
-fn gather_dates(signature: &Signature, arguments: &[Argument]) -> Result<Sayings, Invalid> {
-    let mut sayings = Sayings::new();
-    for argument in arguments {
-        let param = &signature.params[argument.param];
-        let dated = param.ty.reader() == Some(Reader::When) && param.ty.list.is_none();
-        let Some(text) = argument.text().filter(|_| dated) else { continue };
-        let when = dates::read(&param.ty.kind, text).map_err(|invalid| invalid.of(&param.name))?;
-        match sayings.iter_mut().find(|said| said.param == argument.param) {
-            Some(said) => {
-                said.when =
-                    said.when.merged(when).ok_or_else(|| Invalid::Wrong("it is given twice".into()).of(&param.name))?;
-                said.span = if when.has_time() { argument.span } else { said.span };
-            }
-            None => sayings.push(Said { param: argument.param, when, span: argument.span }),
-        }
-    }
-    dates::share(&mut sayings, &signature.params);
-    Ok(sayings)
-}
-
-fn resolve_date(kind: &Kind, said: &Said, sayings: &Sayings, utterance: &Utterance) -> Result<Value, Invalid> {
-    // A time with no day of its own follows an earlier one that has a day, whatever joins them.
-    let leans = |start: &Said, end: &Said| {
-        start.span < end.span
-            && !start.span.is_empty()
-            && start.when.has_day()
-            && !end.when.has_day()
-            && !end.when.is_instant()
-    };
-    let is_range = |start: &Said, end: &Said| {
-        dates::is_range(&utterance.sentence, start.span, end.span)
-            || matches!(kind, Kind::Datetime) && start.when.has_time() && leans(start, end)
-    };
-    let start = sayings.iter().find(|start| is_range(start, said)).map(|start| start.when.starting(&said.when));
-    let when = sayings.iter().find(|end| is_range(said, end)).map_or(said.when, |end| said.when.starting(&end.when));
-    let resolved = dates::resolve(kind, when, start, utterance.context)?;
-    let is_past = utterance.sentence.cues_before(said.span).contains(Cues::SINCE);
-    let day = resolved.as_str().filter(|_| is_past && when.has_day()).and_then(|text| text.get(..10));
-    if day.is_some_and(|day| *day > *utterance.context.present.now().date().to_string()) {
-        return Err(Invalid::Wrong("a past day needs \"last\" or its year".into()));
-    }
-    Ok(resolved)
 }

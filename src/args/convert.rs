@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{Context, Invalid, Kind, Param, Type, dates};
-use crate::text::{Cues, Sentence, Span};
+use crate::text::{Cues, LONGEST_TEXT, Sentence, Span};
 use crate::values::{self, Reader};
 
 /// Beyond this, a float no longer holds every integer.
@@ -34,12 +34,15 @@ pub(super) fn from_text(ty: &Type, text: &str, context: Context) -> Converted {
     if text.is_empty() {
         return Err(Invalid::Wrong("it is blank".into()));
     }
+    if text.len() > LONGEST_TEXT && (ty.list.is_some() || !matches!(ty.kind, Kind::String | Kind::Any)) {
+        return Err(Invalid::Wrong(format!("it is longer than the limit of {LONGEST_TEXT} bytes")));
+    }
     let Some(list) = ty.list else { return from_member(ty, text, context) };
     match context.lists.resolve(list, text)[..] {
         [value] => from_member(ty, value, context),
         [] => Err(Invalid::Wrong(match context.lists.values(list, VALUES_NAMED) {
-            Some(values) => format!("`{text}` is not one of: {}", values.join(", ")),
-            None => format!("`{text}` is not in its list"),
+            Some(values) => format!("`{text:.200}` is not one of: {}", values.join(", ")),
+            None => format!("`{text:.200}` is not in its list"),
         })),
         ref values => Err(Invalid::Ambiguous(values.iter().map(|value| (*value).into()).collect())),
     }
@@ -48,7 +51,7 @@ pub(super) fn from_text(ty: &Type, text: &str, context: Context) -> Converted {
 /// Text that the type's list, if it has one, is known to hold.
 pub(super) fn from_member(ty: &Type, text: &str, context: Context) -> Converted {
     if let Some(pattern) = ty.pattern.as_ref().filter(|pattern| !pattern.is_match(text)) {
-        return Err(Invalid::Wrong(format!("`{text}` does not match {pattern}")));
+        return Err(Invalid::Wrong(format!("`{text:.200}` does not match {pattern}")));
     }
     let read = |reader: Reader| values::read_whole(reader, &Sentence::new(text));
     let json = || serde_json::from_str::<Value>(text).ok();
@@ -78,7 +81,7 @@ pub(super) fn from_member(ty: &Type, text: &str, context: Context) -> Converted 
 }
 
 pub(super) fn not_a(kind: &Kind, text: &str) -> Invalid {
-    Invalid::Wrong(format!("`{text}` is not a valid {}", kind.name()))
+    Invalid::Wrong(format!("`{text:.200}` is not a valid {}", kind.name()))
 }
 
 fn number(ty: &Type, text: &str) -> Converted {
@@ -151,7 +154,7 @@ fn object(params: &[Param], members: &Map<String, Value>, context: Context) -> C
             Some(param) if value.is_null() && !param.required => continue,
             Some(param) => convert(&param.ty, value, context).map_err(|invalid| invalid.of(name))?,
             None if params.is_empty() => value.clone(),
-            None => return Err(Invalid::Wrong(format!("it has no member `{name}`"))),
+            None => return Err(Invalid::Wrong(format!("it has no member `{name:.64}`"))),
         };
         object.insert(name.clone(), converted);
     }

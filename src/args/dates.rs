@@ -1,14 +1,16 @@
 //! Binds dates and times, which lean on each other: a day and a time that stand apart, or a range.
 
-use jiff::ZonedDateTime;
+use jiff::{SignedDuration, ZonedDateTime};
 use serde_json::Value;
 use smallvec::SmallVec;
 
 use super::convert::not_a;
-use super::{Context, Invalid, Kind, Param};
+use super::{Argument, Context, Invalid, Kind, Param, Signature, Utterance};
 use crate::text::{Cues, Meaning, Sentence, Span};
 use crate::values::{self, Reader, Unresolved, When};
 
+/// A range that runs past midnight for longer was more likely said backwards: "5pm to 3pm".
+const LONGEST_NIGHT: SignedDuration = SignedDuration::from_hours(20);
 const DATETIME: &str = "%Y-%m-%dT%H:%M:%S%:z";
 
 /// What was said for one param.
@@ -28,8 +30,64 @@ pub fn read(kind: &Kind, text: &str) -> Result<When, Invalid> {
     }
 }
 
+pub fn gather(signature: &Signature, arguments: &[Argument]) -> Result<Sayings, Invalid> {
+    let mut sayings = Sayings::new();
+    for argument in arguments {
+        let param = &signature.params[argument.param];
+        let dated = param.ty.reader() == Some(Reader::When) && param.ty.list.is_none();
+        let Some(text) = argument.text().filter(|_| dated) else { continue };
+        let when = read(&param.ty.kind, text).map_err(|invalid| invalid.of(&param.name))?;
+        match sayings.iter_mut().find(|said| said.param == argument.param) {
+            Some(said) => {
+                said.when =
+                    said.when.merged(when).ok_or_else(|| Invalid::Wrong("it is given twice".into()).of(&param.name))?;
+                said.span = if when.has_time() { argument.span } else { said.span };
+            }
+            None => sayings.push(Said { param: argument.param, when, span: argument.span }),
+        }
+    }
+    share(&mut sayings, &signature.params);
+    Ok(sayings)
+}
+
+pub fn resolve_said(
+    signature: &Signature,
+    said: &Said,
+    sayings: &Sayings,
+    utterance: &Utterance,
+) -> Result<Value, Invalid> {
+    let (kind, now) = (&signature.params[said.param].ty.kind, utterance.context.present.now());
+    // A time with no day of its own follows an earlier one that has a day, whatever joins them.
+    let leans = |start: &Said, end: &Said| {
+        start.span < end.span
+            && !start.span.is_empty()
+            && start.when.has_day()
+            && !end.when.has_day()
+            && !end.when.is_instant()
+    };
+    let is_range = |start: &Said, end: &Said| {
+        is_range(&utterance.sentence, start.span, end.span)
+            || matches!(kind, Kind::Datetime) && start.when.has_time() && leans(start, end)
+    };
+    // The words around it settle what the first or only date leaves open.
+    let settled = |when: When, span: Span| {
+        let sentence = &utterance.sentence;
+        let is_past = signature.looks_back || sentence.cues_before(span).contains(Cues::SINCE);
+        let when = if sentence.cues.contains(Cues::WAKING) { when.for_waking(now) } else { when };
+        if is_past && !matches!(kind, Kind::Time) { when.looking_back(now) } else { when }
+    };
+    let (when, start) = match sayings.iter().find(|start| is_range(start, said)) {
+        Some(start) => (said.when, Some(settled(start.when.starting(&said.when), start.span))),
+        None => {
+            let end = sayings.iter().find(|end| is_range(said, end));
+            (settled(end.map_or(said.when, |end| said.when.starting(&end.when)), said.span), None)
+        }
+    };
+    resolve(kind, when, start, utterance.context)
+}
+
 /// Lets one phrase fill both a date and a time param: "tomorrow at 3".
-pub fn share(sayings: &mut Sayings, params: &[Param]) {
+fn share(sayings: &mut Sayings, params: &[Param]) {
     for index in 0..sayings.len() {
         let said = sayings[index];
         let wanted: fn(&Kind) -> bool = match params[said.param].ty.kind {
@@ -77,7 +135,11 @@ pub fn resolve(kind: &Kind, when: When, start: Option<When>, context: Context) -
             let start = start.map(|start| start.datetime(now, None)).transpose();
             let end = start.and_then(|start| {
                 let end = when.datetime(now, start.as_ref())?;
-                if start.is_some_and(|start| end < start) { Err(Unresolved::Impossible) } else { Ok(end) }
+                let is_backwards = |start: ZonedDateTime| {
+                    end < start
+                        || !when.has_day() && end.date() > start.date() && end.duration_since(&start) > LONGEST_NIGHT
+                };
+                if start.is_some_and(is_backwards) { Err(Unresolved::Impossible) } else { Ok(end) }
             });
             end.map(|end| end.strftime(DATETIME).to_string())
         }

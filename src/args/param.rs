@@ -12,6 +12,8 @@ use crate::values::Reader;
 #[derive(Debug, Default)]
 pub struct Signature {
     pub params: Vec<Param>,
+    /// Its dates are past ones, so that "Monday" is the latest and not the next.
+    pub looks_back: bool,
     /// The JSON Schema that it was written as, whose other keywords hold too.
     pub schema: Option<(Value, jsonschema::Validator)>,
 }

@@ -6,7 +6,7 @@ use crate::args::Signature;
 use crate::registry::Problem;
 use crate::registry::spec::Text;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Example {
     pub text: String,
     /// Bytes of `text`, and the param that they are the value of.

@@ -1,14 +1,20 @@
 //! Everything that a tool's entry says about how people ask for it.
 
+use std::cmp::Ordering;
+use std::ops::Range;
+
 use fastrand::Rng;
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::{Example, Tool};
-use crate::args::{Context, Kind, Signature, convert};
+use crate::args::{Context, Kind, Signature, Type, convert, read_when};
 use crate::grammar::{Expr, Lists, Piece, Rules, Slot, sample};
 use crate::registry::spec::{TemplateSpec, Text, ToolSpec};
 use crate::registry::{Place, Problem, Problems};
 use crate::text::language::Language;
+use crate::text::{Cues, Sentence};
+use crate::values::Reader;
 
 /// Sentences drawn from a tool's templates, in all and from any one.
 const SAMPLES_PER_TOOL: usize = 48;
@@ -58,16 +64,33 @@ impl Lessons {
                 .collect(),
             ..Self::default()
         };
-        let mut rng = Rng::with_seed(0);
+        let (mut rng, mut drawn) = (Rng::with_seed(0), HashSet::default());
         let draws = (SAMPLES_PER_TOOL / lessons.templates.len().max(1)).clamp(1, SAMPLES_PER_TEMPLATE);
         for template in &lessons.templates {
             let samples = if template.fixed.is_empty() { &mut lessons.samples } else { &mut lessons.implying_samples };
             for _ in 0..draws {
                 let example = template.draw(signature, rules, context.lists.registry, &mut rng);
-                samples.extend(example.filter(|example| !samples.contains(example)));
+                samples.extend(example.filter(|example| drawn.insert((template.fixed.is_empty(), example.clone()))));
             }
         }
         lessons
+    }
+
+    /// Whether at least half of those with a date speak of the past, and no example of a day to come.
+    pub(super) fn look_back(&self, signature: &Signature) -> bool {
+        let is_date = |mark: &&(Range<usize>, usize)| signature.params[mark.1].ty.reader() == Some(Reader::When);
+        let points = |example: &Example, way: Ordering| {
+            let mut dates =
+                example.marks.iter().filter(is_date).filter_map(|(bytes, _)| read_when(&example.text[bytes.clone()]));
+            dates.any(|when| when.direction() == way)
+        };
+        let is_past = |example: &&Example| {
+            points(example, Ordering::Less) || Sentence::new(&example.text).cues.intersects(Cues::PAST | Cues::SINCE)
+        };
+        let dated =
+            self.examples.iter().chain(&self.samples).filter(|example| example.marks.iter().any(|mark| is_date(&mark)));
+        let (past, other): (Vec<_>, Vec<_>) = dated.partition(is_past);
+        past.len() >= other.len().max(1) && !self.examples.iter().any(|example| points(example, Ordering::Greater))
     }
 
     /// The tool's name as words, and what its descriptions say.
@@ -135,7 +158,7 @@ impl Template {
     }
 }
 
-fn specimen(slot: &Slot, ty: &crate::args::Type, language: &Language, lists: &Lists, rng: &mut Rng) -> String {
+fn specimen(slot: &Slot, ty: &Type, language: &Language, lists: &Lists, rng: &mut Rng) -> String {
     let list = slot.list.as_ref().and_then(|name| lists.id(name).ok()).or(ty.list);
     let listed = list.and_then(|list| {
         let fitting = |spoken: &&String| Language::of(spoken).code == language.code;

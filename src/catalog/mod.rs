@@ -78,7 +78,7 @@ impl Catalog {
             place: if spec.name.is_empty() { spec.place } else { spec.name.place },
         };
         let mut tools: Vec<_> = specs.iter().map(tool).collect();
-        let lists = lists.build();
+        let lists = lists.build(problems);
         let zone = spec.timezone.as_ref().and_then(|name| {
             let problem = |_| {
                 Problem::error(name.place, format!("unknown time zone `{}`", name.value))
@@ -93,7 +93,9 @@ impl Catalog {
         let mut lessons = Vec::new();
         for (tool, spec) in tools.iter_mut().zip(specs) {
             params::check_defaults(&mut tool.signature, spec, context, problems);
-            lessons.push(Lessons::compile(spec, &tool.signature, &rules, context, problems));
+            let own = Lessons::compile(spec, &tool.signature, &rules, context, problems);
+            tool.signature.looks_back = own.look_back(&tool.signature);
+            lessons.push(own);
         }
         (Self { ids: name_tools(specs, problems), tools, lists, rules, zone }, lessons)
     }
@@ -106,7 +108,7 @@ impl Catalog {
     /// The same, with an error for whoever named a tool that is not there.
     pub fn require(&self, name: &str) -> Result<ToolId, String> {
         let names = self.tools.iter().map(|tool| &*tool.name);
-        self.find(name).ok_or_else(|| format!("the registry has no tool `{name}`; {}", did_you_mean(name, names)))
+        self.find(name).ok_or_else(|| format!("the registry has no tool `{name:.64}`; {}", did_you_mean(name, names)))
     }
 
     pub fn known_lists(&self) -> KnownLists<'_> {

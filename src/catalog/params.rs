@@ -26,7 +26,7 @@ pub fn signature(spec: &ToolSpec, lists: &mut ListsBuilder, problems: &mut Probl
         secret: spec.secret,
         ask: spec.ask.clone().unwrap_or_default(),
     });
-    Signature { params: params.collect(), schema: None }
+    Signature { params: params.collect(), ..Signature::default() }
 }
 
 fn compile_type(spec: &ParamSpec, place: Place, lists: &mut ListsBuilder, problems: &mut Problems) -> Type {

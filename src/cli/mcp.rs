@@ -105,7 +105,12 @@ impl ServerHandler for Door {
                 text: call.arguments.and_then(|args| Some(args.get("text")?.as_str()?.into())),
                 ..Request::default()
             },
-            name => Request { op: Op::Call, tool: Some(name.into()), args: call.arguments, ..Request::default() },
+            name => Request {
+                op: Op::Call,
+                tool: Some(name.into()),
+                args: call.arguments.map(Box::new),
+                ..Request::default()
+            },
         };
         let (routes, reply) = (request.op == Op::Route, self.ask(request).await?);
         let text = |text: String| vec![ContentBlock::text(text)];

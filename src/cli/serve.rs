@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use intentd::api::{Op, Request};
 use intentd::daemon::{self, Socket, Watch};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use sd_notify::NotifyState;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
@@ -40,15 +41,25 @@ fn octal(text: &str) -> Result<u32, &'static str> {
     u32::from_str_radix(text, 8).ok().filter(|mode| *mode <= 0o777).ok_or("expected three octal digits, such as 660")
 }
 
+/// The usual soft limit, 1,024, is below the limit on connections.
+fn raise_descriptor_limit() {
+    const ENOUGH: u64 = 16_384;
+    let limit = getrlimit(Resource::Nofile);
+    let current = limit.current.map(|current| current.max(limit.maximum.unwrap_or(ENOUGH).min(ENOUGH)));
+    _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
+}
+
 impl Serve {
     pub async fn run(self, inherited: Option<UnixListener>) -> Result<ExitCode> {
         // Only on Linux is niceness a thread's own.
         let be_nice = |_| _ = cfg!(target_os = "linux").then(|| rustix::process::nice(COMPILER_NICENESS));
         let compilers = rayon::ThreadPoolBuilder::new().thread_name(|_| "compiler".into()).start_handler(be_nice);
         compilers.build_global()?;
+        raise_descriptor_limit();
         let mut hangup = signal(SignalKind::hangup())?;
         let service = self.registry.open_with(self.registry.place(), MCP_PATIENCE)?;
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        intentd::service::release_memory();
         tokio::spawn(Watch::start(Arc::clone(&service)).run());
 
         let mut network = None;

@@ -43,8 +43,8 @@ impl Listener<'_> {
     /// Call `index` of `plan` with what the turn says. Without `free_text`, only values of a type or list count.
     pub(super) fn amend(&self, plan: &Plan, index: usize, free_text: bool) -> Option<Plan> {
         let (utterance, catalog) = (self.utterance, &self.keeper.router.catalog);
-        let (sentence, params) =
-            (&utterance.sentence, &catalog[catalog.find(&plan.calls[index].tool)?].signature.params);
+        let tool = catalog.find(&plan.calls[index].tool)?;
+        let (sentence, params) = (&utterance.sentence, &catalog[tool].signature.params);
         let (words, opened) = self.after_opening();
         let asked = plan
             .gaps
@@ -106,6 +106,7 @@ impl Listener<'_> {
                     || sentence.tokens[first].kind == TokenKind::Han
                     || sentence.written(text).starts_with(char::is_uppercase);
                 is_marked
+                    && !self.keeper.router.is_named_in(tool, sentence, text)
                     && text.len() <= LONGEST_NAME
                     && text.indices().all(|at| {
                         sentence.tokens[at].is_content()

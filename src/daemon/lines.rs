@@ -15,11 +15,10 @@ use tokio::task::JoinError;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::framing::{BATCH, Framer, Line};
 use crate::api::{Fault, LARGEST_REQUEST, Reply, Request};
-use crate::service::{Handled, Service};
+use crate::service::{Handled, Reservation, Service};
 
-const SMALLEST_READ: usize = 4 << 10;
-const BATCH: usize = 32 << 10;
 /// Replies that may be owed to one connection before it is read no further.
 const MOST_OWED: usize = 1024;
 /// How often a client that has stopped sending is checked for having gone.
@@ -30,11 +29,9 @@ type Pending = AbortOnDropHandle<Reply>;
 struct Connection {
     stream: UnixStream,
     service: Arc<Service>,
-    input: Vec<u8>,
-    /// How much of `input` is known to hold no newline.
-    searched: usize,
-    /// The rest of an oversized line is still arriving.
-    skipping: bool,
+    input: Framer,
+    /// Held while a long line arrives.
+    reservation: Option<Reservation>,
     output: Vec<u8>,
     /// Replies with an id, which may overtake each other.
     free: FuturesUnordered<Pending>,
@@ -47,28 +44,28 @@ pub async fn serve(stream: UnixStream, service: Arc<Service>, stopping: Cancella
     let mut connection = Connection {
         stream,
         service,
-        input: Vec::new(),
-        searched: 0,
-        skipping: false,
+        input: Framer::new(LARGEST_REQUEST),
+        reservation: None,
         output: Vec::new(),
         free,
         ordered,
     };
     let mut stop = std::pin::pin!(stopping.cancelled().fuse());
     let mut sending = true;
-    while sending || connection.owed() > 0 || !connection.input.is_empty() {
+    while sending || connection.owed() > 0 || connection.input.pending() > 0 {
         let reading = sending && connection.owed() < MOST_OWED;
-        connection.input.reserve(SMALLEST_READ);
+
         tokio::select! {
             biased;
             // What has been sent is still read and answered, and then the input ends.
             () = &mut stop => socket2::SockRef::from(&connection.stream).shutdown(std::net::Shutdown::Read)?,
             Some(reply) = connection.free.next() => connection.write(reply),
             Some(reply) = connection.ordered.next() => connection.write(reply),
-            read = connection.stream.read_buf(&mut connection.input), if reading => {
+            read = connection.stream.read_buf(connection.input.buffer()), if reading => {
                 sending = read? > 0;
-                // The last line needs no newline.
-                connection.input.extend((!sending).then_some(b'\n'));
+                if !sending {
+                    connection.input.finish();
+                }
 
             }
 
@@ -105,41 +102,25 @@ impl Connection {
     }
 
     async fn answer_lines(&mut self) -> io::Result<()> {
-        let mut start = 0;
-        while self.owed() < MOST_OWED {
-            let Some(found) = memchr::memchr(b'\n', &self.input[self.searched..]) else {
-                self.searched = self.input.len();
-                if self.skipping || self.searched - start > LARGEST_REQUEST {
-                    if !std::mem::replace(&mut self.skipping, true) {
-                        self.answer(Err(Box::new(Fault::oversized(LARGEST_REQUEST).into())));
-                    }
-                    start = self.searched;
-                }
-                break;
+        while self.owed() < MOST_OWED
+            && let Some(line) = self.input.next_line()
+        {
+            let request = match line {
+                Line::Whole(line) => Request::parse(line),
+                Line::Oversized => Err(Box::new(Fault::oversized(LARGEST_REQUEST).into())),
             };
-            let line = &self.input[start..self.searched + found];
-            start = self.searched + found + 1;
-            self.searched = start;
-            if !std::mem::take(&mut self.skipping) && !line.trim_ascii().is_empty() {
-                self.answer(if line.len() > LARGEST_REQUEST {
-                    Err(Box::new(Fault::oversized(LARGEST_REQUEST).into()))
-                } else {
-                    Request::parse(line)
-                });
-            }
+            self.reservation = None;
+            self.answer(request);
             if self.output.len() >= BATCH {
                 self.flush().await?;
                 // Other connections get their turn.
                 tokio::task::yield_now().await;
             }
         }
-        // A client that fills the buffer gets a larger one.
-        let wanted = (2 * self.input.len()).min(BATCH);
-        self.input.drain(..start);
-        self.searched -= start;
-        if self.input.len() < BATCH {
-            self.input.shrink_to(2 * BATCH);
-            self.input.reserve(wanted);
+        if let Err(fault) = self.service.allowance.cover(&mut self.reservation, self.input.unfinished()) {
+            self.input.drop_unfinished();
+            self.reservation = None;
+            self.answer(Err(Box::new(fault.into())));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The long-running process: its socket, its two framings, and live reload.
 
+mod framing;
 mod http;
 mod lines;
 mod socket;
@@ -16,6 +17,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+pub use framing::{Framer, Line};
 pub use socket::Socket;
 pub use token::host_token;
 pub use watch::Watch;

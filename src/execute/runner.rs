@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
+use tokio::sync::Semaphore;
 
 use super::command::Command;
 use super::http::Http;
@@ -21,6 +22,9 @@ const LONGEST_EXCERPT: usize = 500;
 const MOST_RETRIES: u32 = 10;
 /// A shorter value could be any word, and hiding it would spoil the result.
 const SHORTEST_SECRET: usize = 8;
+
+/// Commands that may run at once. Others wait, and their timeouts with them.
+static CHILDREN: Semaphore = Semaphore::const_new(256);
 
 #[derive(Debug)]
 pub struct Runner {
@@ -109,6 +113,7 @@ impl Runner {
             let reply = self.reply.render(language, scene)?;
             return Ok(Output { result: reply.clone().into(), reply });
         };
+        let _place = if matches!(executor, Executor::Command(_)) { CHILDREN.acquire().await.ok() } else { None };
         let attempt = self.breaker.admit().ok_or_else(|| {
             FailureCode::CircuitOpen.because("the tool keeps failing; it is tried again in a few seconds")
         })?;

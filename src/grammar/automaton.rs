@@ -1,232 +1,199 @@
-//! Compiles many templates into one graph in which they share their openings.
-//!
-//! Templates first become a nondeterministic graph of linear size. The subset construction then
-//! merges paths that read the same words, as far as a budget allows; past it, paths stay apart and
-//! the matcher follows each.
+//! The graph that templates compile to, laid out so that a step rules most edges out unread.
 
 use std::ops::Range;
-
-use foldhash::HashMap;
-
-use super::{Expr, Rules, Slot};
-use crate::registry::Problem;
-
-/// Graph nodes that merging may visit, for each node that there is.
-const MERGING_BUDGET: usize = 16;
 
 /// What an edge reads.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Atom {
     Text(Box<str>),
-    /// A list value or a typed value, which the caller finds.
-    Value(u32),
+    /// A list value or a typed value, which the caller finds where it shows this sign.
+    Value(u32, Signs),
     /// Any words.
     Free(u32),
 }
+
+/// A bit for each kind of value that may start at a position. Kinds may share a bit.
+pub type Signs = u64;
+/// The sign of a skip word.
+pub const SKIP_WORD: Signs = 1;
+/// A sign that every position has.
+pub const ANYWHERE: Signs = 1 << 63;
 
 /// The template has no space before the atom, on some path.
 pub(super) const GLUED: u8 = 1;
 /// The template has a space before the atom, on some path.
 pub(super) const SPACED: u8 = 2;
 
-#[derive(Debug)]
-pub(super) struct Edge {
-    pub atom: Atom,
-    /// The first bytes of a text atom, so that most edges are ruled out without reading it.
-    pub opening: [u8; 3],
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
     pub spacing: u8,
     pub target: u32,
 }
 
-#[derive(Debug, Default)]
-struct State {
-    /// Sorted by their text.
-    texts: Range<u32>,
-    slots: Range<u32>,
-    accepts: Box<[u32]>,
-    /// A bit for each byte, modulo 64, that an edge could start with.
+#[derive(Debug)]
+struct TextEdge {
+    head: Head,
+    len: u32,
+    /// Where its bytes start in [`Automaton::letters`].
+    letters: u32,
+    link: Link,
+}
+
+#[derive(Debug)]
+pub(super) struct SlotEdge {
+    pub slot: u32,
+    pub is_free: bool,
+    pub signs: Signs,
+    pub link: Link,
+}
+
+#[derive(Debug)]
+pub(super) struct State {
+    /// A bit for each [`bucket`] that has a text edge.
     openings: u64,
+    /// The signs of all its slot edges.
+    pub signs: Signs,
+    first_bucket: u32,
+    slots: Range<u32>,
+    accepts: Range<u32>,
+}
+
+impl State {
+    #[inline]
+    pub fn may_read(&self, rest: &[u8]) -> bool {
+        self.openings >> bucket(rest) & 1 == 1
+    }
+
+    pub fn is_final(&self) -> bool {
+        !self.accepts.is_empty()
+    }
+}
+
+/// The first eight bytes of a text, padded with zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Head(u64);
+
+impl Head {
+    #[inline]
+    fn of(text: &[u8]) -> Self {
+        Self(match (text.first_chunk(), text.first_chunk().zip(text.last_chunk())) {
+            (Some(bytes), _) => u64::from_le_bytes(*bytes),
+            // The two overlap, which spares a loop.
+            (_, Some((first, last))) => {
+                u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << (8 * (text.len() - 4))
+            }
+            _ => text.iter().rev().fold(0, |head, byte| head << 8 | u64::from(*byte)),
+        })
+    }
+
+    #[inline]
+    fn cut(self, len: u32) -> Self {
+        Self(self.0 & u64::MAX >> (64 - 8 * len.min(8)))
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Automaton {
     states: Vec<State>,
-    edges: Vec<Edge>,
+    /// Runs of `texts`.
+    buckets: Vec<Range<u32>>,
+    texts: Vec<TextEdge>,
+    slots: Vec<SlotEdge>,
+    accepts: Vec<u32>,
+    /// The text of every atom, each once.
+    pub(super) letters: String,
+}
+
+/// One of 64, by the first character. Chinese characters differ most in their third byte.
+#[inline]
+fn bucket(text: &[u8]) -> u32 {
+    match text {
+        [0xe0..=0xff, _, byte, ..] | [byte, ..] => u32::from(byte % 64),
+        [] => 0,
+    }
+}
+
+fn run<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &items[range.start as usize..range.end as usize]
+}
+
+fn append<T>(items: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> Range<u32> {
+    let start = items.len() as u32;
+    items.extend(more);
+    start..items.len() as u32
 }
 
 impl Automaton {
     pub fn is_empty(&self) -> bool {
-        self.edges.is_empty()
+        self.edge_count() == 0
     }
 
-    pub(super) fn text_edges(&self, state: u32) -> &[Edge] {
-        self.edges(&self.states[state as usize].texts)
+    pub(super) fn edge_count(&self) -> usize {
+        self.texts.len() + self.slots.len()
     }
 
-    pub(super) fn slot_edges(&self, state: u32) -> &[Edge] {
-        self.edges(&self.states[state as usize].slots)
+    /// Adds the next state. Each edge has its atom, and where that atom's text is in `letters`.
+    pub(super) fn add_state(&mut self, edges: &[(&Atom, u32, Link)], accepts: Vec<u32>) {
+        let (mut texts, mut slots) = (Vec::new(), Vec::new());
+        for &(atom, letters, link) in edges {
+            match *atom {
+                Atom::Text(ref text) => {
+                    texts.push(TextEdge { head: Head::of(text.as_bytes()), len: text.len() as u32, letters, link });
+                }
+                Atom::Value(slot, signs) => slots.push(SlotEdge { slot, is_free: false, signs, link }),
+                Atom::Free(slot) => slots.push(SlotEdge { slot, is_free: true, signs: ANYWHERE, link }),
+            }
+        }
+        let bucket = |edge: &TextEdge| bucket(&edge.head.0.to_le_bytes());
+        texts.sort_by_key(bucket);
+        self.states.push(State {
+            openings: texts.iter().fold(0, |openings, edge| openings | 1 << bucket(edge)),
+            signs: slots.iter().fold(0, |signs, edge| signs | edge.signs),
+            first_bucket: self.buckets.len() as u32,
+            slots: append(&mut self.slots, slots),
+            accepts: append(&mut self.accepts, accepts),
+        });
+        let mut start = self.texts.len() as u32;
+        for edges in texts.chunk_by(|a, b| bucket(a) == bucket(b)) {
+            self.buckets.push(start..start + edges.len() as u32);
+            start += edges.len() as u32;
+        }
+        self.texts.extend(texts);
     }
 
-    pub(super) fn may_read(&self, state: u32, byte: u8) -> bool {
-        self.states[state as usize].openings >> (byte % 64) & 1 == 1
+    #[inline]
+    pub(super) fn state(&self, state: u32) -> &State {
+        &self.states[state as usize]
+    }
+
+    /// The edges whose text starts `rest`, with that text's length.
+    #[inline]
+    pub(super) fn text_edges<'a>(
+        &'a self,
+        state: &State,
+        rest: &'a [u8],
+    ) -> impl Iterator<Item = (Link, usize)> + use<'a> {
+        let head = Head::of(rest);
+        let bucket = state.first_bucket + (state.openings & !(u64::MAX << bucket(rest))).count_ones();
+        let edges = if state.may_read(rest) { run(&self.texts, &self.buckets[bucket as usize]) } else { &[] };
+        let text = |edge: &TextEdge| run(self.letters.as_bytes(), &(edge.letters..edge.letters + edge.len));
+        edges
+            .iter()
+            .filter(move |edge| head.cut(edge.len) == edge.head && (edge.len <= 8 || rest.starts_with(text(edge))))
+            .map(|edge| (edge.link, edge.len as usize))
+    }
+
+    pub(super) fn slot_edges(&self, state: &State) -> &[SlotEdge] {
+        run(&self.slots, &state.slots)
     }
 
     /// The templates that may end in `state`.
-    pub(super) fn accepts(&self, state: u32) -> &[u32] {
-        &self.states[state as usize].accepts
+    pub(super) fn accepts(&self, state: &State) -> &[u32] {
+        run(&self.accepts, &state.accepts)
     }
 
     /// Groups of templates that accept the same wording, slot for slot.
     pub fn overlaps(&self) -> impl Iterator<Item = &[u32]> {
-        self.states.iter().map(|state| &*state.accepts).filter(|accepts| accepts.len() > 1)
-    }
-
-    fn edges(&self, range: &Range<u32>) -> &[Edge] {
-        &self.edges[range.start as usize..range.end as usize]
-    }
-}
-
-enum Node {
-    Read(u32, u32),
-    Space(u32),
-    Fork(Vec<u32>),
-    Accept(u32),
-}
-
-#[derive(Default)]
-pub struct Builder {
-    nodes: Vec<Node>,
-    starts: Vec<u32>,
-    atoms: Vec<Atom>,
-    atom_ids: HashMap<Atom, u32>,
-}
-
-/// An atom, its spacing, and the node that follows it.
-type Read = (u32, u8, u32);
-type Resolve<'a> = dyn FnMut(&Slot) -> Result<Atom, Problem> + 'a;
-
-impl Builder {
-    /// Adds a template under `id`. `resolve` says what each of its slots reads.
-    pub fn add(&mut self, id: u32, expr: &Expr, rules: &Rules, resolve: &mut Resolve) -> Result<(), Problem> {
-        let accept = self.push(Node::Accept(id));
-        let start = self.compile(expr, accept, rules, resolve)?;
-        // A skip word may come first.
-        let start = self.push(Node::Space(start));
-        self.starts.push(start);
-        Ok(())
-    }
-
-    fn push(&mut self, node: Node) -> u32 {
-        self.nodes.push(node);
-        self.nodes.len() as u32 - 1
-    }
-
-    fn read(&mut self, atom: Atom, next: u32) -> u32 {
-        let id = *self.atom_ids.entry(atom).or_insert_with_key(|atom| {
-            self.atoms.push(atom.clone());
-            self.atoms.len() as u32 - 1
-        });
-        self.push(Node::Read(id, next))
-    }
-
-    /// Returns a node that reads `expr` and goes on to `next`.
-    fn compile(&mut self, expr: &Expr, next: u32, rules: &Rules, resolve: &mut Resolve) -> Result<u32, Problem> {
-        Ok(match expr {
-            Expr::Text(text) => self.read(Atom::Text(text.as_str().into()), next),
-            Expr::Slot(slot) => self.read(resolve(slot)?, next),
-            Expr::Space => self.push(Node::Space(next)),
-            Expr::Rule(name, _) => self.compile(rules.body(name), next, rules, resolve)?,
-            Expr::Sequence(parts) => {
-                parts.iter().rev().try_fold(next, |next, part| self.compile(part, next, rules, resolve))?
-            }
-            Expr::Choice(parts) => {
-                let starts =
-                    parts.iter().map(|part| self.compile(part, next, rules, resolve)).collect::<Result<_, _>>()?;
-                self.push(Node::Fork(starts))
-            }
-            Expr::Permutation(parts) => {
-                // One node for each set of parts that is still to come.
-                let mut to_come = vec![self.push(Node::Space(next))];
-                for set in 1..1usize << parts.len() {
-                    let members = (0..parts.len()).filter(|part| set >> part & 1 == 1);
-                    let starts =
-                        members.map(|part| self.compile(&parts[part], to_come[set ^ 1 << part], rules, resolve));
-                    let fork = Node::Fork(starts.collect::<Result<_, _>>()?);
-                    let fork = self.push(fork);
-                    to_come.push(self.push(Node::Space(fork)));
-                }
-                to_come[to_come.len() - 1]
-            }
-        })
-    }
-
-    pub fn build(self) -> Automaton {
-        let mut automaton = Automaton::default();
-        let mut budget = MERGING_BUDGET * self.nodes.len() + 10_000;
-        let mut sets = vec![self.starts.clone()];
-        let mut ids = HashMap::<Vec<u32>, u32>::default();
-        let mut reached = vec![0; self.nodes.len()];
-        while let Some(set) = sets.get_mut(automaton.states.len()) {
-            let (mut reads, accepts, visited) = self.closure(std::mem::take(set), &mut reached);
-            budget = budget.saturating_sub(visited);
-            reads.sort_unstable();
-            let mut edges = Vec::new();
-            for group in reads.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1) && budget > 0) {
-                let mut set: Vec<_> = group.iter().map(|read| read.2).collect();
-                set.dedup();
-                let target = *ids.entry(set).or_insert_with_key(|set| {
-                    sets.push(set.clone());
-                    sets.len() as u32 - 1
-                });
-                let atom = self.atoms[group[0].0 as usize].clone();
-                let text = if let Atom::Text(text) = &atom { text.as_bytes() } else { &[] };
-                let opening = std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
-                edges.push(Edge { atom, opening, spacing: group[0].1, target });
-            }
-            edges.sort_by(|a, b| a.atom.cmp(&b.atom));
-            let start = automaton.edges.len() as u32;
-            let middle = start + edges.partition_point(|edge| matches!(edge.atom, Atom::Text(_))) as u32;
-            let bit =
-                |edge: &Edge| if matches!(edge.atom, Atom::Text(_)) { 1 << (edge.opening[0] % 64) } else { u64::MAX };
-            let openings = edges.iter().fold(0, |openings, edge| openings | bit(edge));
-            automaton.edges.extend(edges);
-            automaton.states.push(State {
-                texts: start..middle,
-                slots: middle..automaton.edges.len() as u32,
-                accepts,
-                openings,
-            });
-        }
-        automaton
-    }
-
-    /// What can be read next from `set`, what ends there, and the work done.
-    fn closure(&self, set: Vec<u32>, reached: &mut [u8]) -> (Vec<Read>, Box<[u32]>, usize) {
-        let mut stack: Vec<_> = set.into_iter().map(|node| (node, GLUED)).collect();
-        let mut visited = Vec::new();
-        while let Some((node, spacing)) = stack.pop() {
-            let seen = &mut reached[node as usize];
-            if *seen & spacing != 0 {
-                continue;
-            }
-            visited.extend((*seen == 0).then_some(node));
-            *seen |= spacing;
-            match &self.nodes[node as usize] {
-                Node::Space(next) => stack.push((*next, SPACED)),
-                Node::Fork(starts) => stack.extend(starts.iter().map(|start| (*start, spacing))),
-                Node::Read(..) | Node::Accept(_) => {}
-            }
-        }
-        let (mut reads, mut accepts) = (Vec::new(), Vec::new());
-        for &node in &visited {
-            let spacing = std::mem::take(&mut reached[node as usize]);
-            match self.nodes[node as usize] {
-                Node::Read(atom, next) => reads.push((atom, spacing, next)),
-                Node::Accept(id) => accepts.push(id),
-                Node::Space(_) | Node::Fork(_) => {}
-            }
-        }
-        accepts.sort_unstable();
-        (reads, accepts.into(), visited.len())
+        self.states.iter().map(|state| self.accepts(state)).filter(|accepts| accepts.len() > 1)
     }
 }

@@ -5,24 +5,29 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
-use super::automaton::{Edge, GLUED, SPACED};
-use super::{Atom, Automaton};
+use super::automaton::{ANYWHERE, GLUED, Link, SKIP_WORD, SPACED, SlotEdge};
+use super::{Automaton, Signs};
 use crate::text::{Sentence, TokenKind, is_unspaced};
 
 /// Equally good paths kept for one state and position: enough to see that they differ.
 const MOST_TIES: usize = 3;
 
-/// Where each reading of a slot ends, and a number that the caller knows it by.
-pub type Readings = SmallVec<[(usize, u32); 4]>;
-
 /// What only the caller can find in the sentence. Positions are bytes of its plain form.
 pub trait Slots {
-    fn read(&self, slot: u32, at: usize) -> Readings;
-    /// Where each skip word that starts at `at` ends, with 1 if it could as well open free text.
-    fn skip(&self, at: usize) -> Readings;
+    fn signs(&self, _at: usize) -> Signs {
+        0
+    }
+
+    /// Gives `found` the end of each reading of `slot`, and a number that the caller knows it by.
+    fn read(&self, _slot: u32, _at: usize, _found: impl FnMut(usize, u32)) {}
+
+    /// Gives `found` the end of each skip word, and whether it could as well open free text.
+    fn skip(&self, _at: usize, _found: impl FnMut(usize, bool)) {}
 }
+
+struct NoSlots;
+
+impl Slots for NoSlots {}
 
 /// The cost of a path; less is better, field by field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +42,12 @@ pub struct Score {
     pub breaks: u16,
 }
 
+impl Score {
+    fn passing_over(self, bytes: usize) -> Self {
+        Self { unlettered: self.unlettered.saturating_add(bytes as u16), ..self }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Capture {
     pub slot: u32,
@@ -44,12 +55,32 @@ pub struct Capture {
     pub reading: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Match {
     pub id: u32,
     pub end: usize,
     pub score: Score,
-    pub captures: SmallVec<[Capture; 4]>,
+    trail: u32,
+}
+
+/// The captures of all paths, each with the trail that led to it.
+pub struct Trails(Vec<(Capture, u32)>);
+
+impl Trails {
+    /// From the last to the first.
+    pub fn captures(&self, found: &Match) -> impl Iterator<Item = &Capture> {
+        self.back_from(found.trail)
+    }
+
+    fn back_from(&self, trail: u32) -> impl Iterator<Item = &Capture> {
+        let step = |trail: u32| self.0.get((trail as usize).wrapping_sub(1));
+        std::iter::successors(step(trail), move |(_, earlier)| step(*earlier)).map(|(capture, _)| capture)
+    }
+
+    fn record(&mut self, capture: Capture, earlier: u32) -> u32 {
+        self.0.push((capture, earlier));
+        self.0.len() as u32
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -64,6 +95,12 @@ struct Path {
     after: Behind,
 }
 
+impl Path {
+    fn place(&self) -> (u32, u32, u32) {
+        (self.at, self.inside, self.state)
+    }
+}
+
 /// What a path has just read.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Behind {
@@ -74,112 +111,96 @@ enum Behind {
     Opening,
 }
 
-struct Step {
-    capture: Capture,
-    earlier: u32,
-}
-
 struct Run<'a, S> {
     automaton: &'a Automaton,
     sentence: &'a Sentence<'a>,
     slots: &'a S,
+    /// A match must reach this far.
+    least_end: usize,
     /// Sorted, with the next to go on last. There are seldom more than a few.
     paths: Vec<Path>,
-    steps: Vec<Step>,
+    trails: Trails,
 }
 
 impl Automaton {
     /// The templates that cover the whole sentence.
-    pub fn match_whole(&self, sentence: &Sentence, slots: &impl Slots) -> Vec<Match> {
-        self.run(sentence, slots, 0, sentence.plain.len())
+    pub fn match_whole(&self, sentence: &Sentence, slots: &impl Slots) -> (Vec<Match>, Trails) {
+        let (mut run, mut matches) = (Run::new(self, sentence, slots), Vec::new());
+        run.trails.0.reserve(16);
+        run.cover(0, sentence.plain.len(), |found| matches.push(found));
+        (matches, run.trails)
     }
 
-    /// The slotless templates that cover any part of the sentence, by where they start.
-    pub fn match_parts(&self, sentence: &Sentence) -> Vec<(usize, Match)> {
-        struct NoSlots;
-        impl Slots for NoSlots {
-            fn read(&self, _: u32, _: usize) -> Readings {
-                Readings::new()
-            }
-            fn skip(&self, _: usize) -> Readings {
-                Readings::new()
-            }
-        }
-        let mut parts = Vec::new();
-        for token in sentence.tokens.iter().filter(|token| !token.is_pause() && !self.is_empty()) {
-            let start = token.plain().start;
-            let mut opens = false;
-            each_match(self.text_edges(0), &sentence.plain.as_bytes()[start..], |_, _| opens = true);
-            if opens {
-                parts.extend(self.run(sentence, &NoSlots, start, start + 1).into_iter().map(|found| (start, found)));
-            }
-        }
-        parts
-    }
-
-    fn run(&self, sentence: &Sentence, slots: &impl Slots, start: usize, least_end: usize) -> Vec<Match> {
-        let mut matches = Vec::new();
+    /// Gives `found` each slotless template that covers a part of the sentence, and where it starts.
+    pub fn match_parts(&self, sentence: &Sentence, mut found: impl FnMut(usize, Match)) {
         if self.is_empty() {
-            return matches;
+            return;
         }
-        let mut run =
-            Run { automaton: self, sentence, slots, paths: Vec::with_capacity(16), steps: Vec::with_capacity(16) };
-        run.push(Path { at: start as u32, ..Path::default() });
-        let mut kept = SmallVec::<[Path; MOST_TIES]>::new();
-        while let Some(path) = run.paths.pop() {
-            match kept.first() {
-                Some(best) if (best.at, best.inside, best.state) == (path.at, path.inside, path.state) => {
-                    let repeats = || kept.iter().any(|other| run.captures(other.trail).eq(run.captures(path.trail)));
-                    if best.score < path.score || kept.len() == MOST_TIES || repeats() {
-                        continue;
-                    }
-                }
-                _ => kept.clear(),
+        let mut run = Run::new(self, sentence, &NoSlots);
+        for start in sentence.tokens.iter().filter(|token| !token.is_pause()).map(|token| token.plain().start) {
+            if self.text_edges(self.state(0), &sentence.plain.as_bytes()[start..]).next().is_some() {
+                run.cover(start, start + 1, |part| found(start, part));
             }
-            kept.push(path);
-            if path.inside > 0 {
-                run.extend_free_text(path);
-                continue;
-            }
-            for &id in if path.at as usize >= least_end { self.accepts(path.state) } else { &[] } {
-                let mut captures: SmallVec<_> = run.captures(path.trail).cloned().collect();
-                captures.reverse();
-                matches.push(Match { id, end: path.at as usize, score: path.score, captures });
-            }
-            run.advance(path, path.at as usize == start);
         }
-        matches
     }
 }
 
-impl<S: Slots> Run<'_, S> {
-    fn captures(&self, trail: u32) -> impl Iterator<Item = &Capture> {
-        let step = |trail: u32| self.steps.get((trail as usize).wrapping_sub(1));
-        std::iter::successors(step(trail), move |later| step(later.earlier)).map(|step| &step.capture)
+impl<'a, S: Slots> Run<'a, S> {
+    fn new(automaton: &'a Automaton, sentence: &'a Sentence<'a>, slots: &'a S) -> Self {
+        Self { automaton, sentence, slots, least_end: 0, paths: Vec::new(), trails: Trails(Vec::new()) }
     }
 
-    #[inline]
+    fn cover(&mut self, start: usize, least_end: usize, mut found: impl FnMut(Match)) {
+        self.least_end = least_end;
+        self.paths.reserve(16);
+        self.push(Path { at: start as u32, ..Path::default() });
+        let (mut best, mut kept, mut ties) = (Path::default(), [0; MOST_TIES], 0);
+        while let Some(path) = self.paths.pop() {
+            let repeats = |other: &u32| self.trails.back_from(*other).eq(self.trails.back_from(path.trail));
+            if ties == 0 || best.place() != path.place() {
+                (best, ties) = (path, 0);
+            } else if best.score < path.score || ties == MOST_TIES || kept[..ties].iter().any(repeats) {
+                continue;
+            }
+            kept[ties] = path.trail;
+            ties += 1;
+            if path.inside > 0 {
+                self.extend_free_text(path);
+                continue;
+            }
+            if path.at as usize >= least_end {
+                for &id in self.automaton.accepts(self.automaton.state(path.state)) {
+                    found(Match { id, end: path.at as usize, score: path.score, trail: path.trail });
+                }
+            }
+            self.advance(path, path.at as usize == start);
+        }
+    }
+
+    #[inline(always)]
     fn push(&mut self, path: Path) {
-        let order =
-            |path: &Path| (u64::from(path.at) << 48 | u64::from(path.inside) << 32 | u64::from(path.state), path.score);
-        self.paths.insert(self.paths.partition_point(|other| order(other) > order(&path)), path);
+        let mut at = self.paths.len();
+        self.paths.push(path);
+        while at > 0 && (self.paths[at - 1].place(), self.paths[at - 1].score) <= (path.place(), path.score) {
+            self.paths[at] = self.paths[at - 1];
+            at -= 1;
+        }
+        self.paths[at] = path;
     }
 
-    /// Whether a path in `state` could go on from `at`, by one byte of lookahead.
-    fn may_go_on(&self, state: u32, at: usize) -> bool {
-        let plain = self.sentence.plain.as_bytes();
-        let at = at + usize::from(plain.get(at) == Some(&b' '));
-        let Some(next) = plain.get(at) else { return !self.automaton.accepts(state).is_empty() };
-        self.automaton.may_read(state, *next) || !self.slots.skip(at).is_empty()
-    }
-
-    fn record(&mut self, capture: Capture, earlier: u32) -> u32 {
-        self.steps.push(Step { capture, earlier });
-        self.steps.len() as u32
+    /// Whether a path in `state` could end at `at`, or go on from there.
+    #[inline(always)]
+    fn is_viable(&self, state: u32, at: usize) -> bool {
+        let (plain, state) = (self.sentence.plain.as_bytes(), self.automaton.state(state));
+        let next = at + usize::from(plain.get(at) == Some(&b' '));
+        at >= self.least_end && state.is_final()
+            || next < plain.len()
+                && (state.may_read(&plain[next..])
+                    || (state.signs | SKIP_WORD) & (self.slots.signs(next) | ANYWHERE) != 0)
     }
 
     fn advance(&mut self, path: Path, first: bool) {
-        let (automaton, plain) = (self.automaton, self.sentence.plain.as_str());
+        let (automaton, slots, plain) = (self.automaton, self.slots, self.sentence.plain.as_str());
         let Some(&next) = plain.as_bytes().get(path.at as usize) else { return };
         let at = path.at as usize + usize::from(next == b' ');
         let spacing = match next {
@@ -188,88 +209,73 @@ impl<S: Slots> Run<'_, S> {
             _ => GLUED,
         };
         let digit = |at: usize| plain.as_bytes()[at].is_ascii_digit();
-        // The path's score past an edge, if the spacing allows the edge.
-        let cross = |edge: &Edge, into_value: bool| match edge.spacing & spacing {
-            0 if (into_value || path.after == Behind::Value) && !(digit(at) && digit(path.at as usize - 1)) => {
-                Some(Score { loose: path.score.loose + 1, ..path.score })
+        // The path past an edge, if the spacing allows the edge.
+        let cross = |link: Link, into_value: bool| {
+            let is_loose = link.spacing & spacing == 0;
+            let may_be_loose =
+                || (into_value || path.after == Behind::Value) && !(digit(at) && digit(path.at as usize - 1));
+            let score = Score { loose: path.score.loose.saturating_add(is_loose.into()), ..path.score };
+            (!is_loose || may_be_loose()).then_some(Path { state: link.target, score, after: Behind::Words, ..path })
+        };
+        let (state, signs) = (automaton.state(path.state), slots.signs(at) | ANYWHERE);
+        for (link, len) in automaton.text_edges(state, &plain.as_bytes()[at..]) {
+            if let Some(next) = cross(link, false).filter(|_| self.is_viable(link.target, at + len)) {
+                self.push(Path { at: (at + len) as u32, ..next });
             }
-            0 => None,
-            _ => Some(path.score),
-        };
-        let unlettered = |score: Score, end: usize| Score {
-            unlettered: score.unlettered.saturating_add((end - at) as u16),
-            ..score
-        };
-
-        each_match(automaton.text_edges(path.state), &plain.as_bytes()[at..], |edge, len| {
-            let next = cross(edge, false).map(|score| Path {
-                at: (at + len) as u32,
-                state: edge.target,
-                score,
-                after: Behind::Words,
-                ..path
-            });
-            next.into_iter().for_each(|next| self.push(next));
-        });
-        for edge in automaton.slot_edges(path.state) {
-            match (&edge.atom, cross(edge, matches!(edge.atom, Atom::Value(_)))) {
-                (&Atom::Value(slot), Some(score)) => {
-                    for (end, reading) in self.slots.read(slot, at) {
-                        let trail = self.record(Capture { slot, bytes: at..end, reading }, path.trail);
-                        let score = unlettered(score, end);
-                        self.push(Path {
-                            at: end as u32,
-                            inside: 0,
-                            state: edge.target,
-                            score,
-                            trail,
-                            after: Behind::Value,
-                        });
-                    }
-                }
-                (&Atom::Free(slot), Some(score)) if path.after != Behind::Opening => {
-                    let token = self.sentence.span_of_plain(at..at + 1).start;
-                    if self.sentence.tokens[token].plain().start == at && self.parts_words(token) {
-                        let trail = self.record(Capture { slot, bytes: at..at, reading: 0 }, path.trail);
-                        let inside = token as u32 + 1;
-                        self.push(Path {
-                            at: at as u32,
-                            inside,
-                            state: edge.target,
-                            score,
-                            trail,
-                            after: Behind::Words,
-                        });
-                    }
-                }
+        }
+        let edges = if state.signs & signs == 0 { &[] } else { automaton.slot_edges(state) };
+        for edge in edges.iter().filter(|edge| edge.signs & signs != 0) {
+            match cross(edge.link, !edge.is_free) {
+                Some(next) if !edge.is_free => self.read_value(edge, at, next),
+                Some(next) if path.after != Behind::Opening => self.open_free_text(edge, at, next),
                 _ => {}
             }
         }
-        for (end, opens) in self.slots.skip(at) {
-            let after = if opens == 1 && path.state != 0 { Behind::Opening } else { Behind::Words };
-            self.push(Path { at: end as u32, score: unlettered(path.score, end), after, ..path });
+        if signs & SKIP_WORD != 0 {
+            slots.skip(at, |end, opens| {
+                let after = if opens && path.state != 0 { Behind::Opening } else { Behind::Words };
+                self.push(Path { at: end as u32, score: path.score.passing_over(end - at), after, ..path });
+            });
         }
     }
 
-    /// Takes tokens into the free text up to the next place where it could end.
+    fn read_value(&mut self, edge: &SlotEdge, at: usize, path: Path) {
+        self.slots.read(edge.slot, at, |end, reading| {
+            if self.is_viable(path.state, end) {
+                let trail = self.trails.record(Capture { slot: edge.slot, bytes: at..end, reading }, path.trail);
+                let score = path.score.passing_over(end - at);
+                self.push(Path { at: end as u32, score, trail, after: Behind::Value, ..path });
+            }
+        });
+    }
+
+    fn open_free_text(&mut self, edge: &SlotEdge, at: usize, path: Path) {
+        let token = self.sentence.token_at(at);
+        if self.sentence.tokens[token].plain().start == at && self.parts_words(token) {
+            let trail = self.trails.record(Capture { slot: edge.slot, bytes: at..at, reading: 0 }, path.trail);
+            self.extend_free_text(Path { at: at as u32, inside: token as u32 + 1, trail, ..path });
+        }
+    }
+
+    /// Takes tokens into the free text, and ends it wherever something could follow.
     fn extend_free_text(&mut self, mut path: Path) {
         /// Paths inside free text meet at least this often, so that the worse ones are dropped.
-        const STRIDE: u32 = 8;
-        let (open, earlier) =
-            (self.steps[path.trail as usize - 1].capture.clone(), self.steps[path.trail as usize - 1].earlier);
+        const STRIDE: u32 = 16;
+        let (open, earlier) = self.trails.0[path.trail as usize - 1].clone();
         while let Some(token) = self.sentence.tokens.get(path.inside as usize - 1) {
             let bytes = token.plain();
+            let is_break = token.is_pause() || token.spaced && bytes.start > open.bytes.start;
             path.score.free = path.score.free.saturating_add(bytes.len() as u16);
-            path.score.breaks += u16::from(token.is_pause() || token.spaced && bytes.start > open.bytes.start);
+            path.score.breaks = path.score.breaks.saturating_add(is_break.into());
             (path.at, path.inside) = (bytes.end as u32, path.inside + 1);
             let may_end = !token.is_pause()
-                && self.may_go_on(path.state, bytes.end)
+                && self.is_viable(path.state, bytes.end)
                 && self.parts_words(path.inside as usize - 1);
             if may_end {
-                let trail = self.record(Capture { bytes: open.bytes.start..bytes.end, ..open }, earlier);
+                let trail = self.trails.record(Capture { bytes: open.bytes.start..bytes.end, ..open }, earlier);
                 self.push(Path { inside: 0, trail, ..path });
             }
-            if may_end || path.inside.is_multiple_of(STRIDE) {
+            if path.inside.is_multiple_of(STRIDE) {
                 return self.push(path);
             }
         }
@@ -279,27 +285,5 @@ impl<S: Slots> Run<'_, S> {
     fn parts_words(&self, index: usize) -> bool {
         let symbol = |index: usize| matches!(self.sentence.tokens[index].kind, TokenKind::Symbol(_));
         self.sentence.is_word_edge(index) || symbol(index) || symbol(index - 1)
-    }
-}
-
-/// Calls `found` with each edge whose text starts `rest`, and the text's length.
-fn each_match(mut edges: &[Edge], rest: &[u8], mut found: impl FnMut(&Edge, usize)) {
-    const FEW: usize = 6;
-    fn text(edge: &Edge) -> &[u8] {
-        if let Atom::Text(text) = &edge.atom { text.as_bytes() } else { &[] }
-    }
-    let byte =
-        |edge: &Edge, depth: usize| edge.opening.get(depth).or_else(|| text(edge).get(depth)).copied().unwrap_or(0);
-    let mut depth = 0;
-    while edges.len() > FEW {
-        let whole = edges.iter().take_while(|edge| byte(edge, depth) == 0).count();
-        edges[..whole].iter().for_each(|edge| found(edge, depth));
-        let Some(&next) = rest.get(depth) else { return };
-        edges = &edges[edges.partition_point(|edge| byte(edge, depth) < next)..];
-        edges = &edges[..edges.partition_point(|edge| byte(edge, depth) == next)];
-        depth += 1;
-    }
-    for edge in edges.iter().filter(|edge| rest.first() == Some(&edge.opening[0]) && rest.starts_with(text(edge))) {
-        found(edge, text(edge).len());
     }
 }

@@ -1,6 +1,7 @@
 //! Templates and lists: parsing, compiling and matching.
 
 mod automaton;
+mod builder;
 mod lists;
 mod matcher;
 mod phrases;
@@ -8,9 +9,10 @@ mod rules;
 mod sample;
 mod syntax;
 
-pub use automaton::{Atom, Automaton, Builder};
+pub use automaton::{ANYWHERE, Atom, Automaton, SKIP_WORD, Signs};
+pub use builder::Builder;
 pub use lists::{Hit, KnownLists, ListId, Lists, ListsBuilder};
-pub use matcher::{Capture, Match, Readings, Score, Slots};
+pub use matcher::{Match, Slots, Trails};
 pub use phrases::Phrases;
 pub use rules::Rules;
 pub use sample::{Piece, sample};

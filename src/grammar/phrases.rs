@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+/// Phrases of up to this many bytes in all get the fastest searcher, which takes the most memory.
+const SMALL: usize = 4096;
 
 /// Phrases in plain form, each with whatever it stands for.
 #[derive(Debug)]
@@ -19,8 +22,13 @@ impl<T: Ord> Phrases<T> {
         entries.sort_unstable();
         entries.dedup();
         let groups = || entries.chunk_by(|a, b| a.0 == b.0);
+        let size: usize = groups().map(|group| group[0].0.len()).sum();
+        let kind = if size <= SMALL { AhoCorasickKind::DFA } else { AhoCorasickKind::ContiguousNFA };
         let searcher = (!entries.is_empty()).then(|| {
-            AhoCorasick::new(groups().map(|group| &group[0].0))
+            AhoCorasick::builder()
+                .kind(Some(kind))
+                .prefilter(false)
+                .build(groups().map(|group| &group[0].0))
                 .expect("a registry within its size limit has fewer than 2³¹ states")
         });
         let mut starts = vec![0];

@@ -1,5 +1,6 @@
 //! Finds what free text has swallowed that is not its own.
 
+use super::forms::is_past_tense;
 use super::{Doubt, Profile};
 use crate::args::{Argument, Param, Utterance};
 use crate::text::{Cues, Polarity, Sentence, Span, TokenKind};
@@ -59,7 +60,11 @@ pub fn swallowed(profile: &Profile, params: &[Param], arguments: &[Argument], ut
 fn is_cut_badly(sentence: &Sentence, text: Span, before_value: bool) -> bool {
     let last = &sentence.tokens[text.end - 1];
     let is_followed = sentence.tokens.get(text.end).is_some_and(|next| !next.is_pause());
-    if text.len() == 1 {
+    // The 弃 of 放弃.
+    let first = &sentence.tokens[text.start];
+    if first.kind == TokenKind::Han && first.phrase_len == 0 && sentence.cues_before(text).contains(Cues::IDIOM) {
+        true
+    } else if text.len() == 1 {
         before_value && last.cues.contains(Cues::DETERMINER) && !last.cues.contains(Cues::REFERENCE)
     } else if before_value {
         last.cues.intersects(Cues::OR | Cues::BEFORE | Cues::AFTER)
@@ -79,6 +84,16 @@ fn is_more_than_a_name(sentence: &Sentence, text: Span) -> bool {
         let is_introduced = sentence.cues_before(found.span).contains(Cues::PREPOSITION);
         found.span.start > text.start && (is_introduced || !found.weak && matches!(found.value, Value::When(_)))
     };
+    let is_verb = |at: usize| is_small(at) && sentence.tokens[at].is_content();
+    // "Sam and cc Lena".
+    let has_second_verb =
+        (text.start + 1..text.end - 1).any(|at| sentence.cues_at(at - 1).contains(Cues::AND) && is_verb(at));
+    let is_event = text.len() == 1 && is_past_tense(sentence.word(text.start));
     let is_empty = text.indices().all(|at| is_small(at) && !sentence.tokens[at].is_content());
-    !is_title && (is_empty || text.indices().any(starts_a_clause) || values::scan(sentence, text).iter().any(trails))
+    is_title && has_second_verb
+        || !is_title
+            && (is_empty
+                || is_event
+                || text.indices().any(starts_a_clause)
+                || values::scan(sentence, text).iter().any(trails))
 }

@@ -30,7 +30,8 @@ impl Case<'_> {
         } else if self.has_spare_value() {
             Some(Doubt::LeftoverValue)
         } else {
-            (self.hides_an_argument() || self.has_strange_verb()).then_some(Doubt::UnexplainedWords)
+            (self.hides_an_argument() || self.has_strange_verb() || self.has_strange_subject())
+                .then_some(Doubt::UnexplainedWords)
         }
     }
 
@@ -117,6 +118,27 @@ impl Case<'_> {
                     && sentence.tokens[verb].polarity == Polarity::default()
                     && sentence.cues_at(verb + 1).contains(Cues::DETERMINER)
             })
+    }
+
+    /// With few examples, the sentence may be about something else: "show refunds" shares only its
+    /// verb with a sales report, and "door lock status" goes on past the lock.
+    fn has_strange_subject(&self) -> bool {
+        let sentence = &self.utterance.sentence;
+        let Some(last) = sentence.tokens.iter().rposition(|token| token.is_content()) else { return false };
+        if !self.profile.has_few_examples || !self.is_unexplained(last) || !self.utterance.meaning.is_empty() {
+            return false;
+        }
+        let is_own = |at: usize| {
+            let token = &sentence.tokens[at];
+            token.is_content()
+                && token.phrase_len > 0
+                && !token.cues.contains(Cues::LOOK_UP)
+                && !self.is_unexplained(at)
+        };
+        let before_strangers = (0..last).rfind(|at| !self.is_unexplained(*at));
+        let is_action = self.profile.is_sparse && self.profile.polarity != Polarity::default();
+        !(0..last).any(is_own)
+            || is_action && before_strangers.is_some_and(|at| sentence.tokens[at].is_content() && (0..at).any(is_own))
     }
 
     /// "Restart api in canary" names an environment, though not one that the list has.

@@ -3,7 +3,8 @@
 
 use super::forms::Forms;
 use super::{Case, Doubt};
-use crate::args::{Kind, Param, Utterance};
+use crate::args::{Argument, Kind, Param, Utterance};
+use crate::grammar::Hit;
 use crate::text::{Cues, Polarity, Sentence, Span, TokenKind, stem};
 use crate::values::{Reader, Value};
 
@@ -35,6 +36,25 @@ fn lead_word(sentence: &Sentence, index: usize) -> Option<usize> {
 }
 
 impl Case<'_> {
+    /// Free text that is a place in "music in the kitchen", or an order of its own in 播放暂停.
+    fn is_other_text(&self, argument: &Argument) -> bool {
+        let (sentence, text) = (&self.utterance.sentence, argument.span);
+        if !self.params[argument.param].ty.is_free_text() || text.is_empty() {
+            return false;
+        }
+        let is_new_preposition =
+            |at: usize| sentence.cues_at(at).contains(Cues::PREPOSITION) && !self.profile.knows(sentence.word(at));
+        let is_listed = |hit: &Hit| hit.span.is_some_and(|span| span.end == text.end && span.start >= text.start);
+        let is_place = self.hits.iter().any(is_listed)
+            && [Some(text.start), lead_word(sentence, text.start)].into_iter().flatten().any(is_new_preposition);
+        let first = &sentence.tokens[text.start];
+        let steers = Polarity::OFF.with(Polarity::NEXT).with(Polarity::PREVIOUS);
+        is_place
+            || first.polarity.meets(steers)
+                && usize::from(first.phrase_len) == text.len()
+                && text.end == sentence.trim(sentence.whole()).end
+    }
+
     pub(super) fn miscast(&self) -> Option<Doubt> {
         let (sentence, known) = (&self.utterance.sentence, self.profile.forms);
         let is_date = |param: usize| self.params[param].ty.reader() == Some(Reader::When);
@@ -60,7 +80,8 @@ impl Case<'_> {
                 sentence.cues_at(before) & (Cues::DIRECTION | Cues::REQUEST) == Cues::DIRECTION
                     && !self.profile.knows(sentence.word(before))
             });
-            (forms - known).intersects(Forms::CHANGE | Forms::TIMED)
+            self.is_other_text(argument)
+                || (forms - known).intersects(Forms::CHANGE | Forms::TIMED)
                 || argument.span.has(0) && comes_back()
                 || other_unit
                 || is_count

@@ -7,6 +7,7 @@
 use std::cell::Cell;
 use std::fmt;
 
+use foldhash::HashSet;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Number, Value};
 
@@ -37,6 +38,16 @@ pub enum Shape {
 
 impl Node {
     pub fn from_yaml(text: &str, file: u16) -> Result<Self, Problem> {
+        // serde_yaml refuses deep nesting only after scanning it all, in time that grows with the square of the depth.
+        let mut openings = deep_places(text).filter_map(|end| Self::read(&text[..end], file).err());
+        let too_deep = openings.find(|problem| problem.message.contains("recursion limit"));
+        too_deep.map_or_else(
+            || Self::read(text, file),
+            |problem| Err(Problem::error(problem.place, "this is nested deeper than the limit of 128")),
+        )
+    }
+
+    fn read(text: &str, file: u16) -> Result<Self, Problem> {
         let reader = Reader { text, file, cursor: Cell::new(0), budget: Cell::new(2 * text.len() + ALIAS_ALLOWANCE) };
         (&reader).deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
             let offset = error.location().map_or(reader.cursor.get(), |at| {
@@ -54,6 +65,18 @@ impl Node {
             _ => None,
         }
     }
+}
+
+/// Where very many brackets are open, if they are not just text. Each place is twice as deep as the last.
+fn deep_places(text: &str) -> impl Iterator<Item = usize> {
+    let (mut depth, mut very_many) = (0_usize, 2048);
+    text.bytes().enumerate().filter_map(move |(at, byte)| {
+        depth = (depth + usize::from(matches!(byte, b'[' | b'{'))).saturating_sub(matches!(byte, b']' | b'}').into());
+        (depth == very_many).then(|| {
+            very_many *= 2;
+            at
+        })
+    })
 }
 
 pub fn to_yaml(value: &Value) -> String {
@@ -186,13 +209,11 @@ impl<'de> Visitor<'de> for &Reader<'_> {
                 (_, value) => entries.push((key, value)),
             }
         }
+        let name = |key: &Node| key.text().map(String::from);
+        let mut taken: HashSet<_> = entries.iter().filter(|_| !merged.is_empty()).map(|(key, _)| name(key)).collect();
         for map in merged {
             let Shape::Map(inherited) = map.shape else { return Err(de::Error::custom("`<<` merges only mappings")) };
-            for entry in inherited {
-                if entries.iter().all(|(key, _)| key.text() != entry.0.text()) {
-                    entries.push(entry);
-                }
-            }
+            entries.extend(inherited.into_iter().filter(|(key, _)| taken.insert(name(key))));
         }
         self.node(entries.first().map_or(start, |(key, _)| key.place.offset()), 0, Shape::Map(entries))
     }

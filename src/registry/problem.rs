@@ -149,7 +149,9 @@ impl std::error::Error for Report {}
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let mut known: Vec<_> = known.into_iter().collect();
     known.sort_unstable();
-    let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+    let opening = |name: &str| name[..name.floor_char_boundary(100)].to_lowercase();
+    let name = opening(name);
+    let likeness = |other: &str| strsim::jaro_winkler(&name, &opening(other));
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => "none is declared".into(),
         Some(nearest) if likeness(nearest) > 0.75 || known.len() > 20 => format!("did you mean `{nearest}`?"),

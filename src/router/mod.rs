@@ -15,6 +15,7 @@ pub use query::{Inquiry, Query};
 use crate::catalog::{Catalog, ToolId};
 use crate::execute::Policies;
 use crate::guards::Profile;
+use crate::text::{Sentence, Span};
 use crate::tiers::fuzzy::FuzzyTier;
 use crate::tiers::llm;
 use crate::tiers::regex::RegexTier;
@@ -35,6 +36,11 @@ impl Router {
     /// Whether the tool's own sentences or descriptions have `word`.
     pub fn knows(&self, tool: ToolId, word: &str) -> bool {
         self.profiles[tool.0].knows(word)
+    }
+
+    /// Whether `span` holds a word of the tool's own, in either script.
+    pub fn is_named_in(&self, tool: ToolId, sentence: &Sentence, span: Span) -> bool {
+        self.profiles[tool.0].is_named_in(sentence, &[span])
     }
 
     /// The least confidence at which the fuzzy tier answers.

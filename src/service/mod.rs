@@ -1,5 +1,6 @@
 //! The operations behind every door: the library, the command line, JSON lines and HTTP.
 
+mod allowance;
 mod completions;
 mod learning;
 mod loader;
@@ -23,23 +24,23 @@ use serde_json::json;
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
+pub use allowance::Reservation;
 pub use completions::{Answer, Completion};
 pub use learning::Notebook;
 pub use loader::Loader;
 pub use place::StatePlace;
-pub use reload::ReloadOrder;
+pub use reload::{ReloadOrder, release_memory};
 pub use stats::{PerTier, Summary};
 
-use crate::api::{ErrorCode, Fault, Op, Reply, Request};
+use crate::api::{Fault, Op, Reply, Request};
 use crate::args::json_schema;
 use crate::conversation::Gatekeeper;
 use crate::registry::Report;
 use crate::router::{Decision, Inquiry, Router};
 use crate::store::Store;
 use crate::tiers::llm::{Llm, Turn};
+use allowance::Allowance;
 use stats::Stats;
-
-const MOST_TURNS: usize = 16_384;
 
 /// Routes sentences with one registry.
 pub struct Service {
@@ -47,6 +48,7 @@ pub struct Service {
     pub loader: Loader,
     pub(crate) llm: Llm,
     pub(crate) stats: Stats,
+    pub(crate) allowance: Allowance,
     place: StatePlace,
     store: Arc<Store>,
     queue: turn::Queue,
@@ -83,6 +85,7 @@ impl Service {
             llm: Llm::default(),
             stats: Stats::default(),
             store: Arc::new(state.store()),
+            allowance: Allowance::default(),
             place: state,
             queue: turn::Queue::default(),
             schemas: completions::Schemas::default(),
@@ -130,14 +133,9 @@ impl Service {
             Op::Route | Op::Run | Op::Call | Op::Result | Op::Chat => {
                 let router = self.router();
                 request.check_turn()?;
-                if self.turns.len() >= MOST_TURNS {
-                    return Err(Fault::new(
-                        ErrorCode::Overloaded,
-                        format!("the limit of {MOST_TURNS} turns in progress is reached"),
-                    ));
-                }
+                let reservation = self.allowance.reserve(request.weight)?;
                 let query = request.query(&router)?;
-                self.take_turn(request, router, query)
+                self.take_turn(request, router, query, reservation)
             }
             Op::Tools => Handled::Now(self.tools(request.roles())),
             Op::Stats => Handled::Now(self.report()),
@@ -153,8 +151,10 @@ impl Service {
         if !decision.is_open && !decision.wants_second_look {
             return Ok(Handled::Now(self.conclude(&inquiry, &request, decision, started)));
         }
-        let (service, router) = (Arc::clone(self), Arc::clone(&router));
+        let (service, router, reservation) =
+            (Arc::clone(self), Arc::clone(&router), self.allowance.reserve(request.weight)?);
         Ok(Handled::Later(Box::pin(async move {
+            let _reservation = reservation;
             let (inquiry, text) = (router.inquire(&query), request.text.as_deref().unwrap_or_default());
             let decision = service.look_again(&inquiry, text, decision).await;
             let decision = service.consult(&inquiry, text, Vec::new(), decision).await;

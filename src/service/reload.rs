@@ -64,9 +64,15 @@ impl Service {
                         serving.catalog.find(&tool.name).map_or(0, |id| serving.catalog[id].calls.load(Relaxed));
                     tool.calls.store(earlier, Relaxed);
                 }
+                if serving.revision != router.revision {
+                    tokio::spawn(self.llm.forget());
+                }
                 drop(serving);
                 let old = self.router.swap(Arc::new(router));
-                rayon::spawn(move || drop(old));
+                rayon::spawn(move || {
+                    drop(old);
+                    release_memory();
+                });
                 Ok(())
             }
             Err(report) => {
@@ -80,4 +86,10 @@ impl Service {
             }
         }
     }
+}
+
+/// Gives back to the system what compiling has used. The allocator would keep it until it was next busy.
+pub fn release_memory() {
+    rayon::broadcast(|_| mimalloc::collect(true));
+    mimalloc::collect(true);
 }

@@ -64,6 +64,10 @@ bitflags::bitflags! {
         const SINCE = 1 << 27;
         /// The number that follows is a change: "up by".
         const DIFFERENCE = 1 << 28;
+        /// Tells of what has happened: "spent", 花了.
+        const PAST = 1 << 29;
+        /// Makes a small hour likelier in the morning: "wake", 起床.
+        const WAKING = 1 << 30;
 
         const CONNECTIVE = Self::AND.bits() | Self::THEN.bits() | Self::AFTER.bits()
             | Self::BEFORE.bits() | Self::BEFORE_THAT.bits();

@@ -10,6 +10,6 @@ mod token;
 
 pub use fold::{Folded, is_unspaced, sounds_like};
 pub use meaning::{Cues, DayPart, Meaning, Polarity, Unit};
-pub use sentence::{Sentence, Span};
+pub use sentence::{LONGEST_TEXT, Sentence, Span};
 pub use spelling::{Speller, Tolerance};
 pub use token::{Token, TokenKind, hash_pair, hash_text, stem};

@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::token::tokenize;
 use super::{Cues, Meaning, Token, TokenKind, lexicon};
 
+/// The most bytes that are read as a sentence.
+pub const LONGEST_TEXT: usize = 16 << 10;
+
 /// A run of tokens, by index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
@@ -115,6 +118,10 @@ impl<'a> Sentence<'a> {
     pub fn written(&self, span: Span) -> &'a str {
         let Range { mut start, mut end } = self.origin(span);
         let text = self.original;
+        let is_bare = |byte: Option<&u8>| byte.is_none_or(|byte| *byte == b' ');
+        if is_bare(text.as_bytes()[..start].last()) && is_bare(text.as_bytes().get(end)) {
+            return &text[start..end];
+        }
         for (open, close) in [('"', '"'), ('“', '”'), ('《', '》'), ('「', '」'), ('\'', '\'')] {
             let is_quote = |c: char| c == open || c == close;
             let (before, after) = (text[..start].ends_with(open), text[end..].starts_with(close));
@@ -139,6 +146,7 @@ impl<'a> Sentence<'a> {
     }
 
     /// Whether one word ends and another begins before token `index`. `nginx-2` is one word.
+    #[inline]
     pub fn is_word_edge(&self, index: usize) -> bool {
         let (Some(before), Some(after)) = (self.tokens.get(index.wrapping_sub(1)), self.tokens.get(index)) else {
             return true;
@@ -149,10 +157,19 @@ impl<'a> Sentence<'a> {
         before.origin().end < after.origin().start || parts(before) || parts(after)
     }
 
+    /// The token that holds this byte of the plain form, or else the next.
+    #[inline]
+    pub fn token_at(&self, byte: usize) -> usize {
+        self.tokens.partition_point(|token| token.plain().end <= byte)
+    }
+
     /// The tokens that touch these bytes of the plain form.
     pub fn span_of_plain(&self, bytes: Range<usize>) -> Span {
-        let start = self.tokens.partition_point(|token| token.plain().end <= bytes.start);
-        Span::new(start, self.tokens.partition_point(|token| token.plain().start < bytes.end).max(start))
+        let start = self.token_at(bytes.start);
+        Span::new(
+            start,
+            start + self.tokens[start..].iter().take_while(|token| token.plain().start < bytes.end).count(),
+        )
     }
 
     /// The tokens that touch these bytes of the original.
@@ -163,6 +180,15 @@ impl<'a> Sentence<'a> {
 
     /// The tokens of these bytes of the plain form, if they are whole words.
     pub fn whole_words(&self, bytes: Range<usize>) -> Option<Span> {
+        let splits_letters = |at: usize| {
+            self.plain
+                .as_bytes()
+                .get(at.wrapping_sub(1)..=at)
+                .is_some_and(|pair| pair.iter().all(u8::is_ascii_alphabetic))
+        };
+        if splits_letters(bytes.start) || splits_letters(bytes.end) {
+            return None;
+        }
         let span = self.span_of_plain(bytes.clone());
         let tokens = &self.tokens[span.indices()];
         let exact = tokens.first()?.plain().start == bytes.start && tokens.last()?.plain().end == bytes.end;

@@ -1,5 +1,6 @@
 //! Mends one slip of the fingers against a vocabulary, through an index of deletions.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{Sentence, hash_pair, hash_text};
@@ -48,9 +49,8 @@ pub struct Speller {
     words: Vec<Box<str>>,
     /// Sorted: each word under its own key, and under the key of each form with a letter left out.
     index: Vec<(u32, u32)>,
-    /// Where each run of keys with the same leading bits starts in `index`.
-    buckets: Vec<u32>,
-    shift: u32,
+    /// Where each key starts in `index`.
+    starts: HashMap<u32, u32>,
 }
 
 impl Speller {
@@ -61,11 +61,8 @@ impl Speller {
         let mut index: Vec<_> =
             words.iter().zip(0..).flat_map(|(word, id)| keys(word).map(move |key| (key, id))).collect();
         index.sort_unstable();
-        let bits = index.len().max(2).ilog2();
-        let shift = u32::BITS - bits;
-        let buckets =
-            (0..=1 << bits).map(|bucket| index.partition_point(|entry| entry.0 >> shift < bucket) as u32).collect();
-        Self { words, index, buckets, shift }
+        let starts = index.iter().enumerate().rev().map(|(at, entry)| (entry.0, at as u32)).collect();
+        Self { words, index, starts }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -81,10 +78,12 @@ impl Speller {
         }
         let letters = |word: &str| word.chars().collect::<SmallVec<[char; LONGEST_WORD]>>();
         let mut nearest = None;
-        for key in keys(typed) {
-            let bucket = (key >> self.shift) as usize;
-            let entries = &self.index[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize];
-            for word in entries.iter().filter(|entry| entry.0 == key).map(|entry| &*self.words[entry.1 as usize]) {
+        for (key, start) in keys(typed).filter_map(|key| Some((key, *self.starts.get(&key)?))) {
+            for word in self.index[start as usize..]
+                .iter()
+                .take_while(|entry| entry.0 == key)
+                .map(|entry| &*self.words[entry.1 as usize])
+            {
                 match (nearest == Some(word), strsim::osa_distance(typed, word)) {
                     (true, _) | (_, 2..) => {}
                     (false, 1) if !tolerance.allows(&letters(typed), &letters(word)) => {}

@@ -105,6 +105,10 @@ pub(super) fn tokenize(text: &str) -> (Vec<Token>, String) {
     let bytes = text.as_bytes();
     let mut at = 0;
     while at < bytes.len() {
+        if bytes[at] == b' ' {
+            out.space();
+            at += 1;
+        }
         let letters = bytes[at..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
         if letters > 0 {
             out.push(TokenKind::Word, &text[at..at + letters], at..at + letters);
@@ -137,12 +141,13 @@ struct Tokenizer {
 }
 
 impl Tokenizer {
+    fn space(&mut self) {
+        (self.spaced, self.gap, self.open) = (true, true, false);
+    }
+
     fn character(&mut self, c: char, written: char, rest: &str, origin: Range<usize>) {
         let kind = match c {
-            _ if c.is_whitespace() || c.is_control() => {
-                (self.spaced, self.gap, self.open) = (true, true, false);
-                return;
-            }
+            _ if c.is_whitespace() || c.is_control() => return self.space(),
             '\'' => {
                 self.open = false;
                 return;
@@ -171,6 +176,7 @@ impl Tokenizer {
         }
     }
 
+    #[inline(always)]
     fn push(&mut self, kind: TokenKind, text: &str, origin: Range<usize>) {
         if let Some(last) = self.tokens.last_mut().filter(|last| self.open && last.kind == kind) {
             self.plain.push_str(text);

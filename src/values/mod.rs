@@ -128,6 +128,12 @@ pub fn scan(sentence: &Sentence, span: Span) -> Vec<Found> {
     found
 }
 
+/// The tokens at which a number, duration or date could start.
+pub fn openings(sentence: &Sentence) -> impl Iterator<Item = usize> {
+    let end = sentence.tokens.iter().rposition(|token| token.may_be_value).map_or(0, |last| last + 1);
+    (0..end).filter(move |at| leads_to_a_heart(sentence, Span::new(*at, end)))
+}
+
 /// Whether only words of the grammar stand between the start of `span` and the heart of a value,
 /// as "on the" does before "5th".
 fn leads_to_a_heart(sentence: &Sentence, span: Span) -> bool {

@@ -119,6 +119,36 @@ impl When {
         }
     }
 
+    /// The same, with what it leaves open settled as the latest fit that is not in the future.
+    pub fn looking_back(self, now: &ZonedDateTime) -> Self {
+        let cycle = match (self.written, self.weekday) {
+            _ if self.shift.is_some() || self.period.is_some() || self.days_ahead.is_some() => return self,
+            (Some(Written { year: Some(_), .. }), _) => return self,
+            (Some(Written { month: Some(_), .. }), _) => 1.year(),
+            (Some(_), _) => 1.month(),
+            (None, Some(_)) => 1.week(),
+            (None, None) => {
+                let is_to_come = self.time(now, None).is_ok_and(|time| time > now.time());
+                return Self { days_ahead: self.clock.map(|_| -i8::from(is_to_come)), ..self };
+            }
+        };
+        let earliest = now.date().checked_sub(cycle).and_then(Date::tomorrow).ok();
+        self.date(now, earliest).map_or(self, |day| {
+            let written =
+                Written { year: Some(day.year()), month: Some(day.month()), day: day.day(), ambiguous: false };
+            Self { written: Some(written), ..self }
+        })
+    }
+
+    /// The same, for waking up: a bare 5:30 is in the morning, unless the afternoon's is near enough for a nap.
+    pub fn for_waking(self, now: &ZonedDateTime) -> Self {
+        const NAP: std::ops::RangeInclusive<i64> = 0..=6 * 3600;
+        let is_small_hour = self.readings().is_ok_and(|(likely, other)| other.is_some_and(|other| other < likely))
+            && self.clock.is_some_and(|clock| clock.hour != 12);
+        let is_nap = self.datetime(now, None).is_ok_and(|at| NAP.contains(&at.duration_since(now).as_secs()));
+        if is_small_hour && !is_nap { Self { part: Some(DayPart::Early), ..self } } else { self }
+    }
+
     /// This start of a range, with the year, day and half of the day that only its `end` names:
     /// "3 to 5pm tomorrow".
     pub fn starting(mut self, end: &Self) -> Self {

@@ -1,5 +1,7 @@
 //! Gathers the parts of a date or time, in whatever order they come.
 
+use std::cmp::Ordering;
+
 use super::clock::{self, Clock};
 use super::cursor::{Cursor, take};
 use super::day::{self, Written};
@@ -47,6 +49,12 @@ impl When {
     /// Whether its only time is a part of the day, such as "morning".
     pub fn is_part_of_day(&self) -> bool {
         self.clock.is_none() && self.part.is_some()
+    }
+
+    /// Whether its words put it before today or after. Equal if they do not say.
+    pub fn direction(&self) -> Ordering {
+        let shift = self.shift.map(|shift| (shift.months + shift.days + shift.seconds).signum() as i8);
+        shift.or(self.days_ahead).or(self.period.map(|(_, count)| count)).unwrap_or(0).cmp(&0)
     }
 
     pub fn day_only(self) -> Self {

@@ -40,7 +40,7 @@ fn a_bad_line_costs_one_clear_error() {
     let mut connection = daemon.connect();
     let (oversized, long) =
         (json!({"text": "x".repeat(5 << 20)}).to_string(), json!({"text": "x".repeat(20_000)}).to_string());
-    let deep = format!("{{\"id\":{}", "[".repeat(100_000));
+    let deep = format!("{{\"lists\":{}", "[".repeat(100_000));
     for (line, code, words) in [
         (&b"{\"text\": "[..], "invalid_json", "not valid JSON"),
         (b"{\"text\": \"\xff\"}", "invalid_json", "UTF-8"),

@@ -69,13 +69,15 @@ fn a_value_in_another_role_is_no_argument() {
             "pet the cat",
             "buy a new vacuum",
             "open the door lock",
-            "sales since Friday",
+            "show refunds",
+            "front door lock status",
         ],
     );
     daemon.expect(&[
         ("transfer 50 dollars to Bob", "money.send to=Bob amount=50"),
         ("feed the cat 50 grams", "cat.feed grams=50"),
         ("start the vacuum", "vacuum.start"),
+        ("lock the front door", "door.lock"),
         ("show sales from Dec 1 to Dec 31 2026", "sales.report since=2026-12-01 until=2026-12-31"),
         ("show sales from Dec 1 to Jan 3 2026", "sales.report since=2025-12-01 until=2026-01-03"),
     ]);
@@ -90,6 +92,12 @@ fn free_text_does_not_swallow_the_rest_of_the_sentence() {
             "send an email to Sam if the build fails",
             "email Sam tomorrow",
             "email is down",
+            "mail arrived",
+            "email Sam and cc Lena",
+            "放弃吧",
+            "播放暂停",
+            "play some music in the kitchen",
+            "remind me to pay rent on the last day of the month at 9am",
             "will it rain in here",
             "what's the weather in general",
             "weather in Paris is awful",
@@ -130,6 +138,7 @@ fn hesitations_and_refusals_are_no_answers() {
     let elsewhere = [
         "set the volume to 30|不要40",
         "北京天气怎么样|不错",
+        "北京天气怎么样|那温度呢",
         "start a timer|wait a minute",
         "weather in Rome|and in Paris next week?",
         "restart api in production|no, don't restart it|ok",
@@ -170,4 +179,37 @@ fn a_model_is_held_to_what_the_user_said() {
         gives_no_call(&Daemon::start(&(model.block("") + tools)), &[text]);
         assert!(!model.seen().is_empty(), "{text}");
     }
+}
+
+#[test]
+fn a_model_may_not_drop_what_the_user_said() {
+    let tools = "tools: [{name: zap, params: {what: string, env: {enum: [staging, production], default: staging}}}]";
+    let model = Mock::playing(vec![calls("zap", json!({"what": "cache"}))]);
+    let daemon = Daemon::start(&(model.block("") + tools));
+    daemon.expect(&[
+        ("wipe the production cache", "no_match llm_invalid"),
+        ("wipe the cache", "zap what=cache env=staging"),
+    ]);
+    assert!(model.seen()[1].text.contains("`env` is left out"));
+}
+
+#[test]
+fn an_open_date_is_settled_by_what_the_tool_is_for() {
+    let spending =
+        "  - {name: expense.log, params: {amount: number, day: date}, templates: ['spent {amount} {day}']}\n";
+    Daemon::start(&(OFFICE.to_owned() + spending)).expect(&[
+        ("sales since Friday", "sales.report since=2027-01-01"),
+        ("show sales from Jan 1 to Jan 5", "sales.report since=2027-01-01 until=2027-01-05"),
+        ("show sales from Dec 1 to Dec 31", "sales.report since=2026-12-01 until=2026-12-31"),
+        ("spent 30 on Tuesday", "expense.log amount=30 day=2026-12-29"),
+        ("spent 30 on Monday", "expense.log amount=30 day=2027-01-04"),
+        ("spent 30 on the 20th", "expense.log amount=30 day=2026-12-20"),
+    ]);
+    Daemon::start(&shipped()).expect(&[
+        ("weather in Oslo on Tuesday", "weather.get city=Oslo day=2027-01-05"),
+        ("wake me at 5:30", "alarm.set time=05:30:00"),
+        ("五点半叫我起床", "alarm.set time=05:30:00"),
+        ("wake me at 2", "alarm.set time=14:00:00"),
+        ("book a room from 5pm to 3pm", "-"),
+    ]);
 }

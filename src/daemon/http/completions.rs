@@ -35,7 +35,7 @@ const NOT_PASSED: [HeaderName; 10] = [
 ];
 
 pub async fn respond(service: &Arc<Service>, grant: &Grant, headers: HeaderMap, body: Incoming) -> Response {
-    let body = match read_body(body, LARGEST_BODY).await {
+    let (body, _reservation) = match read_body(body, LARGEST_BODY, service).await {
         Ok(body) => body,
         Err(fault) => return error(fault.code.http_status(), "invalid_request", &fault.message),
     };

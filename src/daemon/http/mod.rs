@@ -23,7 +23,7 @@ use tokio_util::sync::CancellationToken;
 pub use access::Access;
 
 use crate::api::{ErrorCode, Fault, LARGEST_REQUEST, Op, Reply, Request, openapi};
-use crate::service::Service;
+use crate::service::{Reservation, Service};
 
 const JSON: &str = "application/json";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -80,7 +80,8 @@ async fn respond(
         }
         (_, Some(op @ (Op::Stats | Op::Tools))) if reads => Request { op, ..Request::default() },
         (_, Some(op)) if head.method == Method::POST => {
-            let body = read_body(body, LARGEST_REQUEST).await.map_err(|fault| Box::new(fault.into()))?;
+            let (body, _reservation) =
+                read_body(body, LARGEST_REQUEST, service).await.map_err(|fault| Box::new(fault.into()))?;
             let request = if body.trim_ascii().is_empty() { Request::default() } else { Request::parse(&body)? };
             if request.op != op && request.op != Op::default() {
                 return Err(refuse(ErrorCode::InvalidRequest, format!("the body's `op` is not that of {path}")));
@@ -103,9 +104,13 @@ fn console(admitted: bool) -> Response {
     response
 }
 
-/// An oversized body is read and dropped, so that a client that is still sending gets the error.
-async fn read_body(mut body: Incoming, limit: usize) -> Result<Vec<u8>, Fault> {
-    let (mut bytes, mut size) = (Vec::new(), 0);
+/// A body that is refused is read and dropped, so that a client that is still sending gets the error.
+async fn read_body(
+    mut body: Incoming,
+    limit: usize,
+    service: &Service,
+) -> Result<(Vec<u8>, Option<Reservation>), Fault> {
+    let (mut kept, mut size) = (Ok((Vec::new(), None)), 0);
     let read = async {
         while let Some(frame) = body.frame().await.filter(|_| size <= 16 * limit) {
             let data = frame
@@ -113,14 +118,21 @@ async fn read_body(mut body: Incoming, limit: usize) -> Result<Vec<u8>, Fault> {
                 .into_data()
                 .unwrap_or_default();
             size += data.len();
-            bytes.extend_from_slice(if size <= limit { &data } else { &[] });
+            if size > limit {
+                kept = Err(Fault::oversized(limit));
+            } else if let Ok((bytes, reservation)) = &mut kept {
+                bytes.extend_from_slice(&data);
+                if let Err(fault) = service.allowance.cover(reservation, size) {
+                    kept = Err(fault);
+                }
+            }
         }
         Ok(())
     };
     tokio::time::timeout(SLOWEST_SENDER, read)
         .await
         .map_err(|_| Fault::invalid("the body did not arrive within 30 s"))??;
-    if size > limit { Err(Fault::oversized(limit)) } else { Ok(bytes) }
+    kept
 }
 
 fn page(content_type: &'static str, body: impl Into<Bytes>) -> Response {

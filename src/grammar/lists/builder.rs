@@ -28,7 +28,7 @@ impl<'a> ListsBuilder<'a> {
             enums: HashMap::default(),
             lists: vec![List { exact: true, values: vec!["".into()], samples: Vec::new() }],
             literal: skip_words.map(|word| (Sentence::plain_form(word), (ListId::SKIP_WORDS, 0))).collect(),
-            templated: Builder::default(),
+            templated: Builder::new(Builder::REGISTRY_LIMIT),
             templated_members: Vec::new(),
         }
     }
@@ -106,7 +106,9 @@ impl<'a> ListsBuilder<'a> {
             for spoken in &entry.say {
                 if Expr::is_literal(spoken) {
                     self.say(id, value, spoken);
-                } else if let Some(expr) = problems.accept(self.rules.parse(spoken)) {
+                } else if !self.templated.is_full()
+                    && let Some(expr) = problems.accept(self.rules.parse(spoken))
+                {
                     problems.accept(self.say_template(id, value, &expr));
                 }
             }
@@ -125,7 +127,7 @@ impl<'a> ListsBuilder<'a> {
         Ok(())
     }
 
-    pub fn build(self) -> Lists {
+    pub fn build(self, problems: &mut Problems) -> Lists {
         let mendable = || self.literal.iter().filter(|(_, (list, _))| !self.lists[list.0 as usize].exact);
         let chinese = mendable().filter(|(spoken, _)| spoken.matches(is_unspaced).count() > 1);
         Lists {
@@ -135,7 +137,7 @@ impl<'a> ListsBuilder<'a> {
                 mendable().flat_map(|(spoken, _)| spoken.split(|c: char| !c.is_alphabetic() || is_unspaced(c))),
             ),
             literal: Phrases::new(self.literal),
-            templated: self.templated.build(),
+            templated: problems.accept(self.templated.build()).unwrap_or_default(),
             templated_members: self.templated_members,
             ids: self.ids,
             lists: self.lists,
@@ -147,15 +149,14 @@ impl Lists {
     /// The values that one request adds to these lists.
     pub fn additions(&self, specs: &Entries<ListSpec>, rules: &Rules) -> Result<Self, String> {
         let (mut builder, mut problems) = (ListsBuilder::new(rules, [].into_iter()), Problems::default());
+        builder.templated = Builder::new(Builder::REQUEST_LIMIT);
         builder.lists.resize_with(self.lists.len(), List::default);
         for (name, spec) in &specs.0 {
             let id = self.id(name).map_err(|advice| format!("the registry has no list `{}`; {advice}", name.value))?;
             builder.fill(id, spec, &mut problems);
             builder.lists[id.0 as usize].exact |= self.lists[id.0 as usize].exact;
         }
-        problems.first_error().map_or_else(
-            || Ok(Self { layer: Layer::Request, ..builder.build() }),
-            |problem| Err(problem.message.clone()),
-        )
+        let lists = Self { layer: Layer::Request, ..builder.build(&mut problems) };
+        problems.first_error().map_or(Ok(lists), |problem| Err(problem.message.clone()))
     }
 }

@@ -26,8 +26,9 @@ impl<'a> KnownLists<'a> {
     pub fn find(self, sentence: &Sentence) -> Vec<Hit> {
         let mut hits = Vec::new();
         self.layers().for_each(|lists| lists.find(sentence, &mut hits));
-        hits.sort_unstable_by_key(|hit| (hit.bytes.start, hit.bytes.end, hit.list, self.value(hit)));
-        hits.dedup_by(|a, b| (&a.bytes, a.list) == (&b.bytes, b.list) && self.value(a) == self.value(b));
+        let place = |hit: &Hit| (hit.bytes.start, hit.bytes.end, hit.list);
+        hits.sort_unstable_by(|a, b| place(a).cmp(&place(b)).then_with(|| self.value(a).cmp(self.value(b))));
+        hits.dedup_by(|a, b| place(a) == place(b) && self.value(a) == self.value(b));
         hits
     }
 

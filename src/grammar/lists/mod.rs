@@ -90,10 +90,10 @@ impl Lists {
             let span = sentence.whole_words(bytes.clone());
             hits.extend(members.iter().map(|member| self.hit(bytes.clone(), span, *member)));
         }
-        for (start, found) in self.templated.match_parts(sentence) {
+        self.templated.match_parts(sentence, |start, found| {
             let member = self.templated_members[found.id as usize];
             hits.push(self.hit(start..found.end, sentence.whole_words(start..found.end), member));
-        }
+        });
     }
 
     fn find_mended(&self, sentence: &Sentence, is_word: &dyn Fn(usize) -> bool, hits: &mut Vec<Hit>) {

@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use queue::Queue;
 
-use super::{Handled, Service, replies};
+use super::{Handled, Reservation, Service, replies};
 use crate::api::{Call, ErrorCode, Fault, Op, Reply, Request, Status};
 use crate::args::{Argument, Utterance};
 use crate::conversation::{Action, Event, Gate, Gatekeeper, Listener, Plan, State, Thread, step};
@@ -41,11 +41,18 @@ enum Meaning {
 }
 
 impl Service {
-    pub(super) fn take_turn(self: &Arc<Self>, request: Request, router: Arc<Router>, query: Query) -> Handled {
+    pub(super) fn take_turn(
+        self: &Arc<Self>,
+        request: Request,
+        router: Arc<Router>,
+        query: Query,
+        reservation: Reservation,
+    ) -> Handled {
         let mut ticket = request.conversation.as_deref().map(|conversation| self.queue.join(conversation));
         let (service, gone) = (Arc::clone(self), CancellationToken::new());
         let on_drop = gone.clone().drop_guard();
         let task = self.turns.spawn(async move {
+            let _reservation = reservation;
             if let Some(ticket) = &mut ticket {
                 ticket.wait().await;
             }
@@ -246,7 +253,8 @@ impl Turn<'_> {
             let unknown = |advice| invalid(format!("`{}` has no param `{name:.64}`; {advice}", catalog[tool].name));
             catalog[tool].signature.find(name).map(|param| Argument::json(param, value)).map_err(unknown)
         };
-        let given = self.request.args.iter().flatten().filter(|(_, value): &(_, &Value)| !value.is_null());
+        let given =
+            self.request.args.as_deref().into_iter().flatten().filter(|(_, value): &(_, &Value)| !value.is_null());
         // Someone who may not call a tool learns nothing of its params.
         let proposal = if self.router().policies[tool].allows(self.request.roles()) {
             let (arguments, utterance) =
@@ -255,7 +263,7 @@ impl Turn<'_> {
                 .map_err(|fault| invalid(fault.to_string()))?
         } else {
             let bound =
-                crate::args::Bound { args: self.request.args.clone().unwrap_or_default(), ..Default::default() };
+                crate::args::Bound { args: *self.request.args.clone().unwrap_or_default(), ..Default::default() };
             Proposal { bound, ..Proposal::bare(tool, 1.0) }
         };
         Ok(Plan::new(self.router(), None, vec![Step { proposal, after: Vec::new() }], ""))

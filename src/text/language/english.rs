@@ -72,6 +72,8 @@ const WORDS: &[(Meaning, &str)] = &[
     (Cue(Cues::BEFORE), "before|before you"),
     (Cue(Cues::OR), "or"),
     (Cue(Cues::DIRECTION), "from|until|till"), (Cue(Cues::SINCE), "since"), (Cue(Cues::DIFFERENCE), "by"),
+    (Cue(Cues::PAST), "was|were|did|spent|paid|bought|sold|ate|drank|slept|ran|went|took|worked|happened|logged|received"),
+    (Cue(Cues::WAKING), "wake|awake|alarm"),
     (Cue(Cues::IDIOM), "go off|goes off|take off|day off|days off|time off|no one|one more|one of|the one|that one|this one|which one|at once|a second|a sec|a minute|first class|first of all|\
         good morning|good afternoon|good evening|good night|one way|one-way|second hand|one on one|no problem|no worries"),
 
@@ -157,6 +159,7 @@ const WORDS: &[(Meaning, &str)] = &[
     (Bound, "between|by|for|before|since"), (At, "at|around|at around|at about|@"), (Glue, "on|of|the|,"),
     (In, "in|within|after"), (Later, "later|from now|hence|'s time|time"), (Ago, "ago|earlier|before"),
     (Elusive, "every|daily|weekly|monthly|yearly|hourly|weekdays|weekends|mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|\
-        end of|beginning of|start of|middle of|utc|gmt|est|edt|cst|cdt|mst|mdt|pst|pdt|cet|cest|bst|ist|jst|eastern time|pacific time|\
+        end of|end of the month|last day of|last day of the month|first day of|first day of the month|\
+        beginning of|start of|middle of|utc|gmt|est|edt|cst|cdt|mst|mdt|pst|pdt|cet|cest|bst|ist|jst|eastern time|pacific time|\
         central time|mountain time|christmas|easter|thanksgiving|halloween|new year|a few|a couple of"),
 ];

@@ -6,13 +6,36 @@ use super::dialogue::RawCall;
 use super::mend;
 use crate::text::{Cues, Sentence};
 
+const THINKING_STARTS: [&str; 2] = ["<think>", "<thinking>"];
+const THINKING_ENDS: [&str; 2] = ["</think>", "</thinking>"];
+const MADE_UP_RESULT: &str = "TOOL_RESULT:";
+
+/// What counts of a model's text: no thinking, whose opening tag may be missing, and nothing past a
+/// result that it made up. Inside readable JSON such marks are data.
+fn without_thinking(text: &str) -> &str {
+    let (mut start, mut end, mut at) = (0, None, 0);
+    // Text before here has been tried as JSON and is none.
+    let mut tried = 0;
+    while let Some(found) = text[at..].find(['{', '<', 'T']) {
+        let rest = &text[at + found..];
+        at += found + 1;
+        if let Some(tag) = THINKING_ENDS.iter().find(|tag| rest.starts_with(**tag)) {
+            (start, end) = (at - 1 + tag.len(), None);
+        } else if THINKING_STARTS.iter().chain([&MADE_UP_RESULT]).any(|mark| rest.starts_with(mark)) {
+            end = end.or(Some(at - 1));
+        } else if rest.starts_with('{') && at > tried {
+            match mend::object(rest) {
+                Some((Some(_), len)) => at += len - 1,
+                unread => tried = unread.map_or(text.len(), |(_, len)| at + len),
+            }
+        }
+    }
+    &text[start..end.unwrap_or(text.len())]
+}
+
 /// The calls in `text`, and its words for the user. A call that `quoted` holds is being repeated, not made.
 pub fn read_text(text: &str, quoted: &str) -> (Vec<RawCall>, String) {
-    // The opening tag of the thinking may be missing. Past a result that the model made up, nothing counts.
-    let text = ["</think>", "</thinking>"].into_iter().fold(text, |text, end| text.rsplit(end).next().unwrap_or(text));
-    let text = ["<think>", "<thinking>", "TOOL_RESULT:"]
-        .into_iter()
-        .fold(text, |text, end| text.split(end).next().unwrap_or(text));
+    let text = without_thinking(text);
     let (mut calls, mut words, mut rest) = (Vec::new(), text.trim().to_owned(), text);
     while let Some(start) = rest.find('{') {
         let Some((value, len)) = mend::object(&rest[start..]) else {
@@ -117,6 +140,13 @@ mod tests {
         assert_eq!(calls(r#"<thinking>{"name": "a", "arguments": {}}</thinking>No."#), []);
         assert_eq!(calls(r#"I will not call {"name": "a", "arguments": {}} as you only asked."#), []);
         assert_eq!(read_text(r#"You wrote {"name": "a"}."#, r#"run {"name": "a"}"#).0, []);
+    }
+
+    #[test]
+    fn a_tag_inside_an_argument_is_data() {
+        let quoting = r#"{"name": "a", "arguments": {"x": "</think> {'name': 'b'} TOOL_RESULT:"}}"#;
+        assert_eq!(calls(quoting), [("a".into(), json!({"x": "</think> {'name': 'b'} TOOL_RESULT:"}))]);
+        assert_eq!(calls(r#"Hm, { isn't it?</think>{"name": "a"}"#), [("a".into(), json!({}))]);
     }
 
     #[test]

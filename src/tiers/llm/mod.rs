@@ -4,6 +4,7 @@ mod dialogue;
 mod endpoint;
 mod extract;
 mod mend;
+mod origin;
 mod provider;
 mod settings;
 mod vet;
@@ -60,6 +61,13 @@ impl Default for Llm {
 }
 
 impl Llm {
+    /// Frees the cached answers, which no later revision can use.
+    pub fn forget(&self) -> impl Future<Output = ()> + use<> {
+        let cache = self.cache.clone();
+        cache.invalidate_all();
+        async move { cache.run_pending_tasks().await }
+    }
+
     pub fn endpoint(&self, settings: &Settings) -> Arc<Endpoint> {
         let identity = format!("{} {} {}", settings.url, settings.model, settings.concurrency);
         let mut current = self.endpoint.lock();

@@ -3,6 +3,7 @@
 mod direct;
 mod literals;
 mod patterns;
+mod slots;
 mod templates;
 
 use super::{Pass, Proposal, Reason, Scope, Verdict, spell_out};

@@ -24,7 +24,7 @@ pub struct Ranked {
 }
 
 /// The best classes, best first.
-pub type Ranking = SmallVec<[Ranked; 4]>;
+pub type Ranking = SmallVec<[Ranked; 6]>;
 
 /// A score for each class, padded to whole chunks with scores that never win.
 #[derive(Clone, Debug)]
@@ -43,15 +43,17 @@ impl Scores {
     /// The best `count` classes. A class that may not be chosen still wins if it is the best, so
     /// that its sentence goes to no other; otherwise it is no rival.
     pub fn rank(mut self, count: usize, rule: Calibration, allowed: Option<&dyn Fn(usize) -> bool>) -> Ranking {
-        let best = largest(&self.0);
+        let mut peaks = peaks(&self.0);
+        let best = peaks.into_iter().fold(f32::MIN, larger);
         let mut total = ((rule.no_tool - best) * rule.no_tool_sharpness).exp();
         if let Some(allowed) = allowed {
             for (_, score) in self.as_mut_slice().iter_mut().enumerate().filter(|(class, _)| !allowed(*class)) {
                 total += f32::from(std::mem::replace(score, f32::NEG_INFINITY) == best);
             }
+            peaks = self::peaks(&self.0);
         }
         let mut ranking = Ranking::new();
-        total += sift(&self.0, best, rule.sharpness, count, &mut ranking);
+        total += sift(&self.0, &peaks, best, rule.sharpness, count, &mut ranking);
         ranking.iter_mut().for_each(|ranked| ranked.chance = odds((ranked.score - best) * rule.sharpness) / total);
         ranking
     }
@@ -63,39 +65,54 @@ fn odds(x: f32) -> f32 {
     (0..10).fold(1.0 + x.max(-60.0) / 1024.0, |power, _| power * power)
 }
 
+#[inline(always)]
+fn larger(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
+}
+
+/// The best score in each lane.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq", "x86_64+avx2"))]
+fn peaks(scores: &[[f32; LANES]]) -> [f32; LANES] {
+    scores.iter().fold([f32::MIN; LANES], |most, chunk| std::array::from_fn(|lane| larger(most[lane], chunk[lane])))
+}
+
 /// Keeps the best `count` classes in `ranking`, and returns the odds of all against the best.
-#[multiversion(targets("x86_64+avx2"))]
-fn sift(scores: &[[f32; LANES]], best: f32, sharpness: f32, count: usize, ranking: &mut Ranking) -> f32 {
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq", "x86_64+avx2"))]
+fn sift(
+    scores: &[[f32; LANES]],
+    peaks: &[f32; LANES],
+    best: f32,
+    sharpness: f32,
+    count: usize,
+    ranking: &mut Ranking,
+) -> f32 {
     /// Classes this many natural logs behind the best have no chance worth counting.
     const HOPELESS: f32 = 7.0;
     let contender = best - HOPELESS / sharpness;
-    let (mut sums, mut floor) = ([0.0; LANES], if count > 4 { f32::MIN } else { contender });
+    // If `count` lanes reach a score, no class below it can be among the best.
+    let mut reaching = [0; LANES];
+    for peak in peaks {
+        reaching = std::array::from_fn(|lane| reaching[lane] + u32::from(*peak >= peaks[lane]));
+    }
+    let floors: [f32; LANES] =
+        std::array::from_fn(|lane| if reaching[lane] >= count as u32 { peaks[lane] } else { f32::MIN });
+    let floor = floors.into_iter().fold(if count > 4 { f32::MIN } else { contender }, larger);
+    let mut sums = [0.0; LANES];
     for (chunk, scores) in scores.iter().enumerate() {
-        let reaches = |least: f32| scores.iter().fold(false, |any, score| any | (*score >= least));
-        if reaches(contender) {
+        let reach = |least: f32| (0..LANES).fold(0, |lanes, lane| lanes | u32::from(scores[lane] >= least) << lane);
+        if reach(contender) != 0 {
             sums = std::array::from_fn(|lane| {
                 sums[lane] + if scores[lane] >= contender { odds((scores[lane] - best) * sharpness) } else { 0.0 }
             });
         }
-        for (lane, &score) in scores.iter().enumerate().take(if reaches(floor) { LANES } else { 0 }) {
-            if score >= floor {
-                ranking.truncate(count - 1);
-                ranking.insert(
-                    ranking.partition_point(|other| other.score >= score),
-                    Ranked { class: chunk * LANES + lane, score, chance: 0.0 },
-                );
-                floor = ranking.get(count - 1).map_or(floor, |last| last.score.next_up());
-            }
+        let mut lanes = reach(floor);
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            ranking.push(Ranked { class: chunk * LANES + lane, score: scores[lane], chance: 0.0 });
+            lanes &= lanes - 1;
         }
     }
+    ranking.sort_by(|a, b| b.score.total_cmp(&a.score));
+    ranking.truncate(count);
     sums.iter().sum()
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn largest(scores: &[[f32; LANES]]) -> f32 {
-    let larger = |a: f32, b: f32| if b > a { b } else { a };
-    let lanes = scores
-        .iter()
-        .fold([f32::MIN; LANES], |most, chunk| std::array::from_fn(|lane| larger(most[lane], chunk[lane])));
-    lanes.into_iter().fold(f32::MIN, larger)
 }

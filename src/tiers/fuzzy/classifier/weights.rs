@@ -106,7 +106,7 @@ impl Weights {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq", "x86_64+avx2"))]
 fn add_rows(dense: &[[i8; LANES]], sparse: &[(u16, i8)], rows: &[Row], factor: f32, scores: &mut [[f32; LANES]]) {
     for row in rows {
         let (start, step) = (row.start as usize, row.step * factor);

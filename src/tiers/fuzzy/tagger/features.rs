@@ -30,6 +30,23 @@ pub struct Observed {
     pub closed: Vec<(Span, usize)>,
 }
 
+/// Numbers the kinds of one token's features as they are added.
+struct TokenFeatures<'a> {
+    all: &'a mut Vec<Feature>,
+    token: usize,
+    kind: u64,
+}
+
+impl TokenFeatures<'_> {
+    /// `about` is the offset of the token whose word the keys name.
+    #[inline(always)]
+    fn add(&mut self, about: Option<isize>, keys: impl IntoIterator<Item = u64>) {
+        self.kind += 1;
+        let (token, about) = (self.token as u16, about.map(|offset| self.token.wrapping_add_signed(offset) as u16));
+        self.all.extend(keys.into_iter().map(|key| Feature { key: hash_pair(self.kind, key), token, about }));
+    }
+}
+
 pub struct Observer<'a> {
     pub values: &'a Gazetteer,
     pub frame: &'a Gazetteer,
@@ -60,16 +77,7 @@ impl Observer<'_> {
             let near =
                 |of: &[u64], offset: isize| of.get(index.wrapping_add_signed(offset)).copied().unwrap_or(u64::MAX);
             let word = |offset: isize| near(&words, offset);
-            let mut kind = 0;
-            let mut emit = |about: Option<isize>, keys: &mut dyn Iterator<Item = u64>| {
-                kind += 1;
-                let about = about.map(|offset| index.wrapping_add_signed(offset) as u16);
-                observed.tokens.extend(keys.map(|key| Feature {
-                    key: hash_pair(kind, key),
-                    token: index as u16,
-                    about,
-                }));
-            };
+            let mut features = TokenFeatures { all: &mut observed.tokens, token: index, kind: 0 };
             let text = sentence.word(index);
             let affixes =
                 [&text[..text.floor_char_boundary(3)], &text[text.ceil_char_boundary(text.len().saturating_sub(3))..]];
@@ -94,40 +102,41 @@ impl Observer<'_> {
                 (None, hash_pair(near(&framing, 0), near(&framing, 1))),
                 (Some(-1), hash_pair(word(-1), near(&shapes, 0))),
             ];
-            single.into_iter().for_each(|(about, key)| emit(about, &mut [key].into_iter()));
+            single.into_iter().for_each(|(about, key)| features.add(about, [key]));
             let seen = |key: u64| {
                 self.values.seen(key, self.own).map(|(name, count)| hash_pair(name.into(), (count > 2).into()))
             };
-            emit(Some(0), &mut seen(word(0)));
-            emit(Some(0), &mut seen(!hash_pair(word(-1), word(0))));
-            emit(Some(0), &mut seen(!hash_pair(word(0), word(1))));
+            features.add(Some(0), seen(word(0)));
+            features.add(Some(0), seen(!hash_pair(word(-1), word(0))));
+            features.add(Some(0), seen(!hash_pair(word(0), word(1))));
             // The nearest word of the tool's own on each side says whose argument this is.
             let is_frame = |at: &usize| {
                 framing[*at] > 1 && tokens[*at].is_alphanumeric() && !tokens[*at].cues.contains(Cues::DETERMINER)
             };
-            emit(None, &mut [(0..index).rev().find(is_frame).map_or(0, |at| words[at])].into_iter());
-            emit(None, &mut [(index + 1..tokens.len()).find(is_frame).map_or(0, |at| words[at])].into_iter());
+            features.add(None, [(0..index).rev().find(is_frame).map_or(0, |at| words[at])]);
+            features.add(None, [(index + 1..tokens.len()).find(is_frame).map_or(0, |at| words[at])]);
             let frames = self
                 .values
                 .seen(!words[index], self.own)
                 .map(|(_, count)| hash_pair(count.ilog(4).into(), framing[index].min(1)));
-            emit(None, &mut { frames });
+            features.add(None, frames);
             let in_values = self.values.seen(words[index], self.own).map(|(_, count)| count).sum::<u32>();
-            emit(Some(0), &mut [hash_pair((in_values + 1).ilog(3).into(), framing[index])].into_iter());
+            features.add(Some(0), [hash_pair((in_values + 1).ilog(3).into(), framing[index])]);
             let values = utterance.values().iter().filter(|found| found.span.has(index));
-            emit(None, &mut values.map(|found| found.value.reader().map_or(9, |reader| reader as u64)));
-            emit(
+            features.add(None, values.map(|found| found.value.reader().map_or(9, |reader| reader as u64)));
+            features.add(
                 None,
-                &mut hits
-                    .iter()
-                    .filter(|hit| hit.span.is_some_and(|span| span.has(index)))
-                    .map(|hit| hit.list.0.into()),
+                hits.iter().filter(|hit| hit.span.is_some_and(|span| span.has(index))).map(|hit| hit.list.0.into()),
             );
 
             let solid = !tokens[index].is_pause();
             observed.edges.push((solid && sentence.is_word_edge(index), solid && sentence.is_word_edge(index + 1)));
             let mut value = 0;
             for end in index + 1..=tokens.len().min(index + 12) {
+                // A value that was seen has only words that were.
+                if self.values.seen(tokens[end - 1].hash, None).next().is_none() {
+                    break;
+                }
                 value = extend_value(value, tokens[end - 1].hash);
                 let names =
                     self.values.seen(value, self.own).map(|(name, _)| hash_pair(name.into(), (end - index > 1).into()));

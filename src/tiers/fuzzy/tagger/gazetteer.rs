@@ -43,6 +43,7 @@ impl Gazetteer {
 
     /// The names that `key` has been seen under, and how often, leaving out what `own` holds. An
     /// example must not vouch for itself, or the tagger would never learn to find new values.
+    #[inline]
     pub fn seen<'a>(&'a self, key: u64, own: Option<&'a Self>) -> impl Iterator<Item = (u32, u32)> + 'a {
         let names = move |gazetteer: &'a Self| gazetteer.0.get(&key).map_or(&[][..], |names| names);
         let own = own.map_or(&[][..], names);

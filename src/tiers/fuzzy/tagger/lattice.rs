@@ -3,6 +3,10 @@
 //! A path's score is the sum of its spans' scores and of the transitions between spans that touch.
 //! A token outside any span scores 0.
 
+use std::collections::BinaryHeap;
+
+use foldhash::HashSet;
+
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -89,56 +93,84 @@ impl Lattice<'_> {
         (chances, counts)
     }
 
-    /// The best path on which no label but the `repeatable` ones stands twice, and its score.
-    pub fn best(&self, repeatable: &dyn Fn(usize) -> bool) -> (Vec<Segment>, f32) {
-        /// Partial paths kept at each position.
-        const BEAM: usize = 8;
-        #[derive(Clone, Copy)]
-        struct Partial {
-            score: f32,
-            used: u128,
-            /// The label that ends here, if one does.
-            touching: Option<usize>,
-            /// The latest segment, as an index into `trail`.
-            latest: Option<usize>,
-        }
-        let mut trail: Vec<(Segment, Option<usize>)> = Vec::new();
-        let mut beams = vec![smallvec::SmallVec::<[Partial; BEAM]>::new(); self.tokens + 1];
-        beams[0].push(Partial { score: 0.0, used: 0, touching: None, latest: None });
-        let offer = |beam: &mut smallvec::SmallVec<[Partial; BEAM]>, new: Partial| {
-            let twin = beam.iter().position(|old| (old.used, old.touching) == (new.used, new.touching));
-            let rival = twin.or((beam.len() == BEAM).then_some(BEAM - 1));
-            if rival.is_some_and(|rival| beam[rival].score >= new.score) {
-                return false;
+    /// For each position and each label that may end there, or none: the most that the rest of a path can add.
+    fn prospects(&self) -> Vec<f32> {
+        let (labels, width) = (self.labels, self.labels + 1);
+        let (mut prospects, mut leaving) = (vec![0.0; (self.tokens + 1) * width], vec![0.0; labels]);
+        for (at, segments) in self.starting_at().rev() {
+            leaving.fill(f32::MIN);
+            for Segment { span, label, score } in &self.segments[segments] {
+                leaving[*label] = leaving[*label].max(score + prospects[span.end * width + label]);
             }
-            rival.map(|rival| beam.remove(rival));
-            beam.insert(beam.partition_point(|old| old.score >= new.score), new);
-            true
-        };
-        for (at, segments) in self.starting_at() {
-            for partial in std::mem::take(&mut beams[at]) {
-                offer(&mut beams[at + 1], Partial { touching: None, ..partial });
-                for segment in &self.segments[segments.clone()] {
-                    let bit = if repeatable(segment.label) { 0 } else { 1 << segment.label };
-                    let bridge =
-                        partial.touching.map_or(0.0, |earlier| self.transitions[earlier * self.labels + segment.label]);
-                    let score = partial.score + bridge + segment.score;
-                    let next = Partial {
-                        score,
-                        used: partial.used | bit,
-                        touching: Some(segment.label),
-                        latest: Some(trail.len()),
-                    };
-                    if partial.used & bit == 0 && offer(&mut beams[segment.span.end], next) {
-                        trail.push((*segment, partial.latest));
-                    }
+            let skipping = prospects[(at + 1) * width + labels];
+            let here = &mut prospects[at * width..][..width];
+            here.fill(skipping);
+            for (later, leaving) in leaving.iter().enumerate().filter(|(_, leaving)| **leaving > f32::MIN) {
+                for (earlier, prospect) in here.iter_mut().enumerate() {
+                    *prospect = prospect.max(leaving + self.bridge(earlier, later));
                 }
             }
         }
-        let best = beams[self.tokens][0];
-        let mut path: Vec<_> =
-            std::iter::successors(best.latest, |step| trail[*step].1).map(|step| trail[step].0).collect();
-        path.reverse();
-        (path, best.score)
+        prospects
+    }
+
+    /// `earlier` may be one past the last label, for "outside".
+    fn bridge(&self, earlier: usize, later: usize) -> f32 {
+        self.transitions.get(earlier * self.labels + later).copied().unwrap_or(0.0)
+    }
+
+    /// The best path on which no label but the `repeatable` ones stands twice, and its score.
+    ///
+    /// An A* search, led by the best paths that ignore that rule. It gives up on a sentence that breaks it everywhere.
+    pub fn best(&self, repeatable: &dyn Fn(usize) -> bool) -> Option<(Vec<Segment>, f32)> {
+        const MOST_STEPS: usize = 600;
+        #[derive(Clone, Copy)]
+        struct Partial {
+            at: usize,
+            /// The label that ends there, or "outside".
+            touching: usize,
+            used: u128,
+            score: f32,
+            /// The partial path before its latest segment, and that segment.
+            latest: Option<(u32, u32)>,
+        }
+        let (outside, prospects) = (self.labels, self.prospects());
+        let starting: Vec<_> = self.starting_at().map(|(_, segments)| segments).collect();
+        let mut partials = vec![Partial { at: 0, touching: outside, used: 0, score: 0.0, latest: None }];
+        let (mut open, mut closed) = (BinaryHeap::from([(0, 0)]), HashSet::default());
+        while let Some((_, index)) = open.pop().filter(|_| closed.len() < MOST_STEPS) {
+            let partial = partials[index as usize];
+            if partial.at == self.tokens {
+                let steps = std::iter::successors(partial.latest, |(earlier, _)| partials[*earlier as usize].latest);
+                let mut path: Vec<_> = steps.map(|(_, segment)| self.segments[segment as usize]).collect();
+                path.reverse();
+                return Some((path, partial.score));
+            }
+            if !closed.insert((partial.at, partial.touching, partial.used)) {
+                continue;
+            }
+            let take = |segment: usize| {
+                let Segment { span, label, score } = self.segments[segment];
+                let (bit, score) = (
+                    u128::from(!repeatable(label)) << label,
+                    partial.score + self.bridge(partial.touching, label) + score,
+                );
+                let latest = Some((index, segment as u32));
+                (partial.used & bit == 0).then_some(Partial {
+                    at: span.end,
+                    touching: label,
+                    used: partial.used | bit,
+                    score,
+                    latest,
+                })
+            };
+            let skip = Partial { at: partial.at + 1, touching: outside, ..partial };
+            for next in starting[partial.at].clone().filter_map(take).chain([skip]) {
+                let hope = next.score + prospects[next.at * (outside + 1) + next.touching];
+                open.push(((hope * 1e4) as i32, partials.len() as u32));
+                partials.push(next);
+            }
+        }
+        None
     }
 }

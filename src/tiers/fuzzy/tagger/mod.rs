@@ -8,7 +8,7 @@ mod model;
 use rayon::prelude::*;
 
 use super::evidence::Evidence;
-use crate::args::{Argument, Arguments, Context, Mention, Param, Utterance, mentions};
+use crate::args::{Argument, Arguments, Context, Kind, Mention, Param, Utterance, mentions};
 use crate::catalog::{Catalog, Example, Lessons, ToolId};
 use crate::grammar::Hit;
 use crate::text::Span;
@@ -123,9 +123,9 @@ impl Taggers {
         let mut lattice = tagger.model.lattice(&tagger.model.encode(observed), &[], &[]);
         let is_repeatable = |label: usize| {
             let ty = &params[tagger.params[label]].ty;
-            ty.is_array() || matches!(ty.kind, crate::args::Kind::Datetime)
+            ty.is_array() || matches!(ty.kind, Kind::Datetime)
         };
-        let (path, score) = lattice.best(&is_repeatable);
+        let Some((path, score)) = lattice.best(&is_repeatable) else { return (Arguments::new(), 0.0) };
         let argument = |segment: &lattice::Segment| {
             let param = tagger.params[segment.label];
             let mention =

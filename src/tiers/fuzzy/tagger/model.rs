@@ -14,6 +14,8 @@ const BLOCKS: usize = 3;
 const LENGTHS: usize = 7;
 /// A span that scores less is left out of the lattice.
 const HOPELESS: f32 = -7.0;
+/// A span whose tokens so far score less grows no further.
+const BEYOND_RESCUE: f32 = -10.0;
 /// Words that fit a param's list or type are more likely its value than not.
 const FITS_TYPE: f32 = 2.0;
 /// In training, the right spans must win by this much.
@@ -79,12 +81,15 @@ impl Model {
     }
 
     pub fn encode(&self, observed: Observed) -> Encoded {
-        Encoded {
-            tokens: observed
+        let mut tokens = Vec::with_capacity(observed.tokens.len());
+        tokens.extend(
+            observed
                 .tokens
                 .iter()
-                .filter_map(|feature| Some((*self.rows.get(&feature.key)?, feature.token, feature.about)))
-                .collect(),
+                .filter_map(|feature| Some((*self.rows.get(&feature.key)?, feature.token, feature.about))),
+        );
+        Encoded {
+            tokens,
             spans: observed.spans.iter().filter_map(|(span, key)| Some((*span, *self.rows.get(key)?))).collect(),
             edges: observed.edges,
             closed: observed.closed,
@@ -99,7 +104,7 @@ impl Model {
         for (row, token) in sentence.token_rows(forgotten) {
             sums[token * width..][..width].iter_mut().zip(self.row(row)).for_each(|(sum, weight)| *sum += weight);
         }
-        let mut segments = Vec::new();
+        let mut segments = Vec::with_capacity(16 * tokens);
         let (mut running, mut scores) = (vec![0.0; block], vec![0.0; block]);
         let add = |scores: &mut [f32], weights: &[f32]| {
             scores.iter_mut().zip(weights).for_each(|(score, weight)| *score += weight)
@@ -109,13 +114,17 @@ impl Model {
             let reach =
                 if sentence.edges[start].0 && self.open.contains(&true) { tokens.min(start + LONGEST) } else { start };
             let furthest = special().map(|(span, _)| span.end).max().unwrap_or(0);
+            let features = sentence.spans_from(start, forgotten);
             running.copy_from_slice(&sums[start * width + block..][..block]);
             for end in start + 1..=reach.max(furthest) {
                 let (span, last) = (Span::new(start, end), &sums[(end - 1) * width..][..width]);
                 add(&mut running, last);
+                if end > furthest && running[..labels].iter().all(|score| score + running[labels] < BEYOND_RESCUE) {
+                    break;
+                }
                 scores.copy_from_slice(&running);
                 add(&mut scores, &last[2 * block..]);
-                sentence.span_rows(span, forgotten).for_each(|row| add(&mut scores, self.row(row)));
+                span_rows(features, span).for_each(|row| add(&mut scores, self.row(row)));
                 let is_free = end <= reach && sentence.edges[end - 1].1;
                 for label in 0..labels {
                     let score = scores[label] + scores[labels] + if self.open[label] { 0.0 } else { FITS_TYPE };
@@ -184,7 +193,8 @@ impl Model {
             blocks.for_each(|at| [label, labels].into_iter().for_each(|column| gradient[at + column] += error));
             of_span.fill(0.0);
             (of_span[label], of_span[labels]) = (error, error);
-            for at in lesson.sentence.span_rows(span, forgotten).map(|row| row as usize * width) {
+            for at in span_rows(lesson.sentence.spans_from(span.start, forgotten), span).map(|row| row as usize * width)
+            {
                 descend(history.rate, &mut self.weights[at..], &mut history.weights[at..], &of_span);
             }
         }
@@ -229,14 +239,15 @@ impl Encoded {
             .map(|(row, token, _)| (*row, usize::from(*token)))
     }
 
-    fn span_rows(&self, span: Span, forgotten: &[bool]) -> impl Iterator<Item = u32> {
-        let length = if span.len() <= 4 { span.len() - 1 } else { (span.len().ilog2() as usize + 2).min(LENGTHS - 1) };
-        let first = if forgotten.get(span.start) == Some(&true) {
-            self.spans.len()
-        } else {
-            self.spans.partition_point(|(other, _)| *other < span)
-        };
-        let own = self.spans[first..].iter().take_while(move |(other, _)| *other == span);
-        own.map(|(_, row)| *row).chain([length as u32])
+    /// The rows of the features of whole spans that begin at `start`.
+    fn spans_from(&self, start: usize, forgotten: &[bool]) -> &[(Span, u32)] {
+        let from = |start: usize| self.spans.partition_point(|(span, _)| span.start < start);
+        if forgotten.get(start) == Some(&true) { &[] } else { &self.spans[from(start)..from(start + 1)] }
     }
+}
+
+/// The rows of `span`: its own among the `features` of spans that begin where it does, and that of its length.
+fn span_rows(features: &[(Span, u32)], span: Span) -> impl Iterator<Item = u32> {
+    let length = if span.len() <= 4 { span.len() - 1 } else { (span.len().ilog2() as usize + 2).min(LENGTHS - 1) };
+    features.iter().filter(move |(other, _)| other.end == span.end).map(|(_, row)| *row).chain([length as u32])
 }
