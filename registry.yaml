@@ -352,6 +352,7 @@ tools:
       - 播放[青花瓷](query)
       - 我想听[周杰伦](query)的歌
       - 我要听[民谣](query)
+      - 来点[爵士乐](query)
 
   - name: volume.set
     description: Set the speaker's volume.

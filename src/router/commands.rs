@@ -132,6 +132,11 @@ impl Inquiry<'_> {
             piece.cues.intersects(Cues::THEN | Cues::BEFORE_THAT) && !profile.takes_as_background(&part.sentence)
                 || stands_alone && profile.is_opened_by(&part.sentence)
         };
+        // After a command, "and then" or "and can you" brings another, even one that no tool is sure of.
+        let is_announced = || {
+            let asks = part.sentence.cues_at(0).intersects(Cues::REQUEST | Cues::INQUIRY | Cues::AUXILIARY);
+            !matched && (piece.cues.contains(Cues::THEN) || piece.cues.contains(Cues::AND) && asks) && !may_ramble()
+        };
         let is_unmistakable = |tool: ToolId, chance: f32| {
             !matched
                 && chance >= UNMISTAKABLE.0
@@ -144,6 +149,7 @@ impl Inquiry<'_> {
             {
                 true
             }
+            _ if is_announced() => true,
             _ if !self.may_use(Tier::Fuzzy) => false,
             _ => self
                 .router
@@ -157,6 +163,20 @@ impl Inquiry<'_> {
     fn assemble(&self, utterance: &Utterance, mut parts: Vec<Part>, matched: bool) -> Split {
         let read = |part: &Part| self.read(&self.part_of(utterance, part.span));
         let mut readings: Vec<_> = parts.iter().map(read).collect();
+        // A verb may be waiting for the next one's object: "find and play Yellow".
+        let is_stray = |at: usize| {
+            let lacks_object = |reading: &Reading| {
+                reading.steps[0].proposal.spans.is_empty()
+                    && reading.steps.len() == 1
+                    && !self.router.catalog[reading.steps[0].proposal.tool].signature.params.is_empty()
+            };
+            parts[at].span.len() == 1
+                && parts[at + 1].cues.contains(Cues::AND)
+                && readings[at].as_ref().is_some_and(lacks_object)
+        };
+        if (0..parts.len() - 1).any(is_stray) {
+            return Split::Unsure(Pass::because(Reason::UnsurePart));
+        }
         // An opening that is no command belongs to the one after it: "in Oslo, what is the weather".
         if readings[0].is_none() && !matched && !parts[1].cues.intersects(Cues::CONNECTIVE) {
             parts[0].span.end = parts.remove(1).span.end;

@@ -39,8 +39,7 @@ pub fn amount(c: &mut Cursor) -> Option<f64> {
 
 /// Drops the binary noise of 2.33 × 1000.
 fn tidy(number: f64) -> f64 {
-    let rounded = (number * 1e9).round() / 1e9;
-    if number.fract() != 0.0 && (rounded - number).abs() <= number.abs() * 1e-14 { rounded } else { number }
+    if (number * 4.0).fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) }
 }
 
 fn scales(c: &mut Cursor) -> f64 {

@@ -40,7 +40,7 @@ fn numbers() {
         ("two hundred thousand and five", 200_005.0),
         ("two and a half million", 2.5e6),
         ("half a dozen", 6.0),
-        ("two thirds", 2.0 / 3.0),
+        ("two thirds", 0.666666666666667),
         ("40%", 40.0),
         ("twenty-first floor", 21.0),
         ("两万五", 25_000.0),

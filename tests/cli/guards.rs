@@ -213,3 +213,9 @@ fn an_open_date_is_settled_by_what_the_tool_is_for() {
         ("book a room from 5pm to 3pm", "-"),
     ]);
 }
+
+#[test]
+fn a_command_that_no_tool_takes_leaves_no_half_proposal() {
+    let reply = Daemon::start(&shipped()).route("play something by Bach and then can you water the ferns");
+    assert_eq!((summary(&reply), &reply["proposed"]), ("no_match unsure_part".into(), &json!(null)));
+}

@@ -77,7 +77,7 @@ impl<'a> Evidence<'a> {
     /// What the classifier sees, with the words of `hidden` left out.
     pub fn units(&self, hidden: &[Span]) -> Vec<Unit> {
         let sentence = &self.utterance.sentence;
-        let mut units = Vec::with_capacity(2 * sentence.tokens.len() + 1 + self.tags.len());
+        let mut units = Vec::with_capacity(4 * sentence.tokens.len() + 1 + self.tags.len());
         let read = |index: usize| match self.mended.iter().find(|(at, _)| *at == index) {
             _ if hidden.iter().any(|span| span.has(index)) || self.listed.contains(&index) => Word::Hidden,
             Some((_, word)) => Word::Mended(hash_text(word)),

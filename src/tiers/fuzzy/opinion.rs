@@ -9,9 +9,9 @@ use crate::guards::{Case, Doubt};
 use crate::text::{Sentence, Span};
 use crate::tiers::{Pass, Proposal, Reason, Scope, Verdict, spell_out};
 
-const RULE: Calibration = Calibration { sharpness: 6.0, no_tool: -0.38, no_tool_sharpness: 7.0 };
+const RULE: Calibration = Calibration { sharpness: 5.7, no_tool: -0.42, no_tool_sharpness: 7.0 };
 /// A second look gets only the hard sentences.
-const SECOND_RULE: Calibration = Calibration { sharpness: 5.5, ..RULE };
+const SECOND_RULE: Calibration = Calibration { sharpness: 5.5, no_tool: -0.38, ..RULE };
 /// What a tool's score gains when the sentence is one of its examples.
 const VERBATIM_BONUS: f32 = 1.0;
 /// Tools whose free text may be what made another tool score.

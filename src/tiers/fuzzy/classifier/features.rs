@@ -12,6 +12,7 @@ const SIDE: u64 = 6;
 const LIST: u64 = 7;
 const KEYWORD: u64 = 8;
 const DIMENSION: u64 = 9;
+const COMPANY: u64 = 10;
 
 /// Sizes of the runs of letters that words share, and how much those of one word count together.
 const GRAM_SIZES: [usize; 2] = [3, 4];
@@ -29,6 +30,8 @@ pub struct Unit {
 pub enum UnitKind {
     Word,
     Pair,
+    /// Two telling words near each other, in either order and with any ending.
+    Company,
     List,
     Keyword,
 }
@@ -39,6 +42,7 @@ impl UnitKind {
         match self {
             Self::Word | Self::List => 1.0,
             Self::Pair => 0.8,
+            Self::Company => 0.5,
             Self::Keyword => 2.0,
         }
     }
@@ -73,10 +77,10 @@ pub enum Word {
     Hidden,
 }
 
-/// Emits each word and each pair of neighbours.
+/// Emits each word, each pair of neighbours, and each telling word with the two before it.
 #[inline]
 pub fn words_and_pairs(sentence: &Sentence, read: impl Fn(usize) -> Word, mut emit: impl FnMut(Unit)) {
-    let mut previous = (EDGE, 0);
+    let (mut previous, mut telling) = ((EDGE, 0), [None; 2]);
 
     for (index, token) in sentence.tokens.iter().enumerate().filter(|(_, token)| !token.is_pause()) {
         let key = match read(index) {
@@ -92,6 +96,15 @@ pub fn words_and_pairs(sentence: &Sentence, read: impl Fn(usize) -> Word, mut em
         emit(Unit { key: hash_pair(previous.0, key), kind: UnitKind::Pair, span: Span::new(previous.1, index + 1) });
 
         previous = (key, index);
+        if key != GAP && token.is_content() {
+            let opening = sentence.word(index).bytes().take(5).fold(0, |letters, byte| letters << 8 | u64::from(byte));
+            let own = if key == NUMBER { key } else { opening };
+            for (other, at) in telling.into_iter().flatten() {
+                let key = hash_pair(hash_pair(COMPANY, own.min(other)), own.max(other));
+                emit(Unit { key, kind: UnitKind::Company, span: Span::new(at, index + 1) });
+            }
+            telling = [Some((own, index)), telling[0]];
+        }
     }
     emit(Unit {
         key: hash_pair(previous.0, EDGE),

@@ -1,5 +1,6 @@
 //! Scores every tool for a sentence, with weights learned at load.
 
+mod corpus;
 mod dataset;
 mod features;
 mod scores;

@@ -4,16 +4,14 @@
 //! it still gets wrong. With thousands of classes, only rows that share rare units with the class
 //! are considered, so the work grows in step with the registry.
 
-use std::ops::Range;
-
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use super::corpus::Corpus;
 use super::dataset::{Dataset, Label};
+use super::features::Unit;
+use crate::text::Span;
 
-/// Rows that all classes together may look through for mistakes, and the least for one class.
-const SEARCH_BUDGET: usize = 3_000_000;
-const SMALLEST_POOL: usize = 250;
 /// Weights kept by all classes together.
 const WEIGHT_BUDGET: usize = 8_000_000;
 const ROUNDS: usize = 5;
@@ -42,57 +40,6 @@ pub fn train(dataset: &Dataset, classes: usize) -> Vec<Machine> {
         marks: vec![0.0; dataset.rows.len()],
     };
     (0..classes).into_par_iter().with_min_len(classes.div_ceil(32)).map_init(scratch, Trainer::train).collect()
-}
-
-/// The dataset laid out for speed.
-struct Corpus<'a> {
-    dataset: &'a Dataset,
-    entries: Vec<(u32, f32)>,
-    /// Each row's entries, and its squared length with the bias.
-    vectors: Vec<(Range<usize>, f32)>,
-    /// For each class, the rows that name it.
-    own: Vec<Vec<u32>>,
-    /// For each unit, the rows that have it. Empty if every class can look through every row.
-    postings: Vec<Vec<u32>>,
-    pool_size: usize,
-}
-
-impl<'a> Corpus<'a> {
-    fn new(dataset: &'a Dataset, classes: usize) -> Self {
-        let pool_size = (SEARCH_BUDGET / classes.max(1)).max(SMALLEST_POOL);
-        let postings = vec![Vec::new(); if pool_size < dataset.rows.len() { dataset.features.len() } else { 0 }];
-        let mut corpus = Self {
-            dataset,
-            entries: Vec::new(),
-            vectors: Vec::new(),
-            own: vec![Vec::new(); classes],
-            postings,
-            pool_size,
-        };
-        let mut sums = vec![0.0; dataset.features.len()];
-        for (row, index) in dataset.rows.iter().zip(0..) {
-            let parts = || row.units.iter().flat_map(|unit| &dataset.features[*unit as usize].vector);
-            parts().for_each(|(feature, value)| sums[*feature as usize] += value * row.scale);
-            let start = corpus.entries.len();
-            let merged = parts().map(|(feature, _)| (*feature, std::mem::take(&mut sums[*feature as usize])));
-            corpus.entries.extend(merged.filter(|(_, value)| *value != 0.0));
-            let share = super::features::shares(&row.meaning).1;
-            corpus.entries.extend(dataset.dimensions.clone().zip(row.meaning.iter().map(|value| value * share)));
-            let squared = corpus.entries[start..].iter().map(|(_, value)| value * value).sum::<f32>();
-            corpus.vectors.push((start..corpus.entries.len(), squared + 1.0));
-            if let Label::Class(class) | Label::NotFor(class) = row.label {
-                corpus.own[class].push(index);
-            }
-            if !corpus.postings.is_empty() {
-                row.units.iter().for_each(|unit| corpus.postings[*unit as usize].push(index));
-            }
-        }
-        corpus
-    }
-
-    fn vector(&self, row: u32) -> &[(u32, f32)] {
-        &self.entries[self.vectors[row as usize].0.clone()]
-    }
 }
 
 /// A row in the working set.
@@ -148,6 +95,11 @@ impl Trainer<'_> {
             self.descend(&mut members, &mut rng);
             batch = 400 + members.len() / 2;
         }
+        // With an encoder's vector beside them, the words need neither.
+        if corpus.dataset.dimensions.is_empty() {
+            self.temper(&members);
+            self.add_log_odds(class, &members);
+        }
         self.lean_on_mean(&members);
         self.take_machine(&members)
     }
@@ -171,7 +123,7 @@ impl Trainer<'_> {
         let mut pool: Vec<_> = candidates.into_iter().map(|row| (self.score(row) / length, row)).collect();
         // A registry's own tool wins over a background sentence that resembles it.
         let resembles = if corpus.dataset.dimensions.is_empty() { RESEMBLES.0 } else { RESEMBLES.1 };
-        let keyword = super::Unit::keyword(class, crate::text::Span::default()).key;
+        let keyword = Unit::keyword(class, Span::default()).key;
         let has_keyword = |row: u32| {
             rows[row as usize].units.iter().any(|unit| corpus.dataset.features[*unit as usize].key == keyword)
         };
@@ -238,6 +190,44 @@ impl Trainer<'_> {
                 break;
             }
         }
+    }
+
+    /// Every feature of these rows, sorted, once for each row that has it.
+    fn features<'m>(&self, members: impl Iterator<Item = &'m Member>) -> Vec<u32> {
+        let mut features: Vec<_> =
+            members.flat_map(|member| self.corpus.vector(member.row)).map(|(feature, _)| *feature).collect();
+        features.sort_unstable();
+        features
+    }
+
+    /// Draws the weights towards one size, so that several small clues outvote one large one.
+    fn temper(&mut self, members: &[Member]) {
+        const TYPICAL: f32 = 0.4;
+        const POWER: f32 = 0.85;
+        for same in self.features(members.iter().filter(|member| member.alpha > 0.0)).chunk_by(u32::eq) {
+            let weight = &mut self.weights[same[0] as usize];
+            *weight = (TYPICAL * (weight.abs() / TYPICAL).powf(POWER)).copysign(*weight);
+        }
+    }
+
+    /// Adds a little of naive Bayes, which credits every word that is the class's own. A margin
+    /// credits only those that it needed.
+    fn add_log_odds(&mut self, class: usize, members: &[Member]) {
+        const SMOOTHING: f32 = 0.05;
+        const SHARE: f32 = 0.02;
+        /// What that adds to an ordinary sentence, which counts for less where there are more than a few rows.
+        const USUAL_GAIN: f32 = 0.2;
+        const FEW_ROWS: usize = 12;
+        let features = self.features(members.iter().filter(|member| member.sign > 0.0));
+        let total = |entries: usize| entries as f32 + SMOOTHING * self.weights.len() as f32;
+        let rarity = total(self.corpus.entries.len() - features.len()) / total(features.len());
+        for same in features.chunk_by(u32::eq) {
+            let (own, all) = (same.len() as f32, self.corpus.frequencies[same[0] as usize] as f32);
+            self.weights[same[0] as usize] +=
+                SHARE * (rarity * (own + SMOOTHING) / (all - own + SMOOTHING)).ln().max(0.0);
+        }
+        let rows = self.corpus.own[class].len().max(FEW_ROWS);
+        self.bias -= USUAL_GAIN * (FEW_ROWS as f32 / rows as f32).sqrt();
     }
 
     /// Adds the mean of the class's own rows. With few rows, a margin alone ignores most of what they say.
