@@ -1,4 +1,4 @@
-//! Seeded property tests, and the inputs on which a fuzzer has found a fault.
+//! Seeded property tests. `fuzz/run` searches harder for inputs that break the same invariants.
 
 mod invariants;
 

@@ -53,7 +53,6 @@ pub(super) fn from_member(ty: &Type, text: &str, context: Context) -> Converted 
     if let Some(pattern) = ty.pattern.as_ref().filter(|pattern| !pattern.is_match(text)) {
         return Err(Invalid::Wrong(format!("`{text:.200}` does not match {pattern}")));
     }
-    let read = |reader: Reader| values::read_whole(reader, &Sentence::new(text));
     let json = || serde_json::from_str::<Value>(text).ok();
     match &ty.kind {
         Kind::String | Kind::Any => Ok(text.into()),
@@ -61,17 +60,14 @@ pub(super) fn from_member(ty: &Type, text: &str, context: Context) -> Converted 
         Kind::Date | Kind::Time | Kind::Datetime => {
             dates::resolve(&ty.kind, dates::read(&ty.kind, text)?, None, context)
         }
-        Kind::Boolean => match read(Reader::Boolean) {
+        Kind::Boolean => match values::read_whole(Reader::Boolean, &Sentence::new(text)) {
             Some(values::Value::Boolean(flag)) => Ok(flag.into()),
             _ => Err(not_a(&ty.kind, text)),
         },
-        Kind::Email => {
-            read(Reader::Email).map(|_| text.trim_end_matches('.').into()).ok_or_else(|| not_a(&ty.kind, text))
-        }
-        Kind::Url => {
-            let whole = if text.contains("://") { text.to_owned() } else { format!("https://{text}") };
-            read(Reader::Url).map(|_| whole.into()).ok_or_else(|| not_a(&ty.kind, text))
-        }
+        Kind::Email => address(Reader::Email, text).map(Value::from).ok_or_else(|| not_a(&ty.kind, text)),
+        Kind::Url => address(Reader::Url, text)
+            .map(|url| if url.contains("://") { url.into() } else { format!("https://{url}").into() })
+            .ok_or_else(|| not_a(&ty.kind, text)),
         Kind::Array(item) => match json().filter(Value::is_array) {
             Some(items) => convert(ty, &items, context),
             None => items(item, text, context),
@@ -82,6 +78,16 @@ pub(super) fn from_member(ty: &Type, text: &str, context: Context) -> Converted 
 
 pub(super) fn not_a(kind: &Kind, text: &str) -> Invalid {
     Invalid::Wrong(format!("`{text:.200}` is not a valid {}", kind.name()))
+}
+
+/// The address without the punctuation around it. A path may end in some of its own.
+fn address(reader: Reader, text: &str) -> Option<&str> {
+    let sentence = Sentence::new(text);
+    values::read_whole(reader, &sentence)?;
+    let words = sentence.origin(sentence.trim(sentence.whole()));
+    let has_path = reader == Reader::Url && text.splitn(4, '/').count() == 4;
+    let own = text[words.end..].bytes().take_while(|byte| has_path && b".!?".contains(byte)).count();
+    Some(&text[words.start..words.end + own])
 }
 
 fn number(ty: &Type, text: &str) -> Converted {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use smallvec::SmallVec;
 
 use super::convert::not_a;
-use super::{Argument, Context, Invalid, Kind, Param, Signature, Utterance};
+use super::{Argument, Context, Given, Invalid, Kind, Param, Signature, Utterance};
 use crate::text::{Cues, Meaning, Sentence, Span};
 use crate::values::{self, Reader, Unresolved, When};
 
@@ -23,11 +23,20 @@ pub struct Said {
 
 pub type Sayings = SmallVec<[Said; 2]>;
 
-pub fn read(kind: &Kind, text: &str) -> Result<When, Invalid> {
-    match values::read_whole(Reader::When, &Sentence::new(text)) {
-        Some(values::Value::When(when)) => Ok(when),
-        _ => Err(not_a(kind, text)),
+pub fn read_when(text: &str) -> Option<When> {
+    if let values::Value::When(when) = values::read_whole(Reader::When, &Sentence::new(text))? {
+        Some(when)
+    } else {
+        None
     }
+}
+
+pub fn when_of(given: Given) -> Option<When> {
+    if let Given::Text(text) = given { read_when(text) } else { None }
+}
+
+pub fn read(kind: &Kind, text: &str) -> Result<When, Invalid> {
+    read_when(text).ok_or_else(|| not_a(kind, text))
 }
 
 pub fn gather(signature: &Signature, arguments: &[Argument]) -> Result<Sayings, Invalid> {

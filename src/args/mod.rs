@@ -5,12 +5,17 @@ mod convert;
 mod dates;
 mod fill;
 mod json_schema;
+mod mention;
 mod param;
+mod regroup;
 mod utterance;
 
 pub use bind::{Args, Argument, Arguments, Bound, Given, Invalid, bind};
 pub use convert::{as_text, convert};
-pub use fill::{Mention, fill_unique, mentions, read_when, regroup_dates};
+pub use dates::read_when;
+pub use fill::fill_unique;
 pub use json_schema::{json_schema, strict_json_schema};
+pub use mention::{Mention, mentions};
 pub use param::{Kind, Param, Signature, Type};
+pub use regroup::regroup_dates;
 pub use utterance::{Context, Utterance};

@@ -33,6 +33,12 @@ impl<'a> Utterance<'a> {
         self.hits.get_or_init(|| self.context.lists.find(&self.sentence))
     }
 
+    /// The value that token `index` is part of.
+    pub fn value_at(&self, index: usize) -> Option<&Found> {
+        let values = self.values();
+        values.get(values.partition_point(|found| found.span.end <= index)).filter(|found| found.span.has(index))
+    }
+
     pub fn values(&self) -> &[Found] {
         self.values.get_or_init(|| values::scan(&self.sentence, self.sentence.whole()))
     }

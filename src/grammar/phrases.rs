@@ -24,11 +24,15 @@ impl<T: Ord> Phrases<T> {
         let groups = || entries.chunk_by(|a, b| a.0 == b.0);
         let size: usize = groups().map(|group| group[0].0.len()).sum();
         let kind = if size <= SMALL { AhoCorasickKind::DFA } else { AhoCorasickKind::ContiguousNFA };
+        // aho-corasick takes quadratic time to build if nearly every prefix is a phrase, as with "room 1" to
+        // "room 9999", unless enough states that match nothing come first. No UTF-8 holds this phrase.
+        let padding = vec![0xff; 1 + entries.len() / 16];
+        let phrases = [&padding[..]].into_iter().chain(groups().map(|group| group[0].0.as_bytes()));
         let searcher = (!entries.is_empty()).then(|| {
             AhoCorasick::builder()
                 .kind(Some(kind))
                 .prefilter(false)
-                .build(groups().map(|group| &group[0].0))
+                .build(phrases)
                 .expect("a registry within its size limit has fewer than 2³¹ states")
         });
         let mut starts = vec![0];
@@ -46,7 +50,7 @@ impl<T: Ord> Phrases<T> {
     /// Every occurrence in `plain`, overlapping ones too, with the phrase's owners.
     pub fn find<'a>(&'a self, plain: &str) -> impl Iterator<Item = (Range<usize>, &'a [T])> {
         self.searcher.iter().flat_map(move |searcher| searcher.find_overlapping_iter(plain)).map(|found| {
-            let phrase = found.pattern().as_usize();
+            let phrase = found.pattern().as_usize() - 1;
             (found.range(), &self.owners[self.starts[phrase] as usize..self.starts[phrase + 1] as usize])
         })
     }

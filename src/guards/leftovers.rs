@@ -3,7 +3,7 @@
 use super::forms::Forms;
 use super::{Case, Doubt};
 use crate::args::Param;
-use crate::text::{Cues, Polarity, Sentence, Span, TokenKind};
+use crate::text::{Cues, Polarity, Sentence, Span, TokenKind, mended_word};
 use crate::values::Value;
 
 pub fn form_of(value: &Value) -> Forms {
@@ -42,7 +42,7 @@ impl Case<'_> {
 
     pub(super) fn is_unexplained(&self, index: usize) -> bool {
         let sentence = &self.utterance.sentence;
-        let mended = self.mended.iter().find(|(at, _)| *at == index).map(|(_, word)| *word);
+        let mended = mended_word(self.mended, index);
         let token = &sentence.tokens[index];
         token.is_content()
             && !token.cues.contains(Cues::LOOK_UP)
@@ -109,7 +109,7 @@ impl Case<'_> {
         let opens = |verb: usize| {
             (0..verb).all(|at| !sentence.cues_at(at).intersects(Cues::DETERMINER | Cues::PREPOSITION | Cues::INQUIRY))
         };
-        self.profile.has_few_examples
+        self.profile.has_few_examples()
             && self.arguments.iter().all(|argument| argument.span.is_empty())
             && !self.profile.forms.contains(Forms::STATE)
             && verb.is_some_and(|verb| {
@@ -125,7 +125,7 @@ impl Case<'_> {
     fn has_strange_subject(&self) -> bool {
         let sentence = &self.utterance.sentence;
         let Some(last) = sentence.tokens.iter().rposition(|token| token.is_content()) else { return false };
-        if !self.profile.has_few_examples || !self.is_unexplained(last) || !self.utterance.meaning.is_empty() {
+        if !self.profile.has_few_examples() || !self.is_unexplained(last) || !self.utterance.meaning.is_empty() {
             return false;
         }
         let is_own = |at: usize| {

@@ -17,7 +17,8 @@ pub struct Profile {
     pub is_conversational: bool,
     /// It has neither examples nor templates.
     pub(super) is_sparse: bool,
-    pub(super) has_few_examples: bool,
+    /// How many its author wrote.
+    pub examples: usize,
     /// The params whose examples are mostly proper names.
     pub(super) names: Vec<usize>,
     /// Stems that stand right before a number in its examples: the "order" of "order 12".
@@ -47,7 +48,7 @@ impl Profile {
         let descriptions = Lessons::descriptions(tool);
         let sparse = lessons.examples.is_empty() && lessons.templates.is_empty();
         profile.is_sparse = sparse;
-        profile.has_few_examples = lessons.examples.len() < ENOUGH_EXAMPLES;
+        profile.examples = lessons.examples.len();
         profile.names =
             (0..tool.signature.params.len()).filter(|param| takes_names(*param, &lessons.examples)).collect();
         let of_params =
@@ -167,6 +168,10 @@ impl Profile {
         }
         self.forms |= forms;
         forms
+    }
+
+    pub(super) fn has_few_examples(&self) -> bool {
+        self.examples < ENOUGH_EXAMPLES
     }
 
     pub fn knows(&self, word: &str) -> bool {

@@ -20,10 +20,7 @@ pub fn find(utterance: &Utterance) -> Vec<Cut> {
         let is_first = token.cues.contains(Cues::FIRST) && (continues || index == 0);
         let parts =
             token.cues.intersects(Cues::CONNECTIVE) || token.is_pause() && !token.is('"') && !token.is(':') || is_first;
-        if !parts
-            || quoted
-            || index + 1 < tokens.len() && !is_first && utterance.values().iter().any(|found| found.span.has(index))
-        {
+        if !parts || quoted || index + 1 < tokens.len() && !is_first && utterance.value_at(index).is_some() {
             continue;
         }
         let span = Span::new(index, index + usize::from(token.phrase_len.max(1)));

@@ -11,5 +11,5 @@ mod token;
 pub use fold::{Folded, is_unspaced, sounds_like};
 pub use meaning::{Cues, DayPart, Meaning, Polarity, Unit};
 pub use sentence::{LONGEST_TEXT, Sentence, Span};
-pub use spelling::{Speller, Tolerance};
+pub use spelling::{Speller, Tolerance, mended_word};
 pub use token::{Token, TokenKind, hash_pair, hash_text, stem};

@@ -140,9 +140,14 @@ impl<'a> Sentence<'a> {
 
     /// The text with these tokens, in order, replaced by other words.
     pub fn respelled(&self, mends: &[(usize, &str)]) -> String {
-        let mut text = self.original.to_owned();
-        mends.iter().rev().for_each(|(index, word)| text.replace_range(self.tokens[*index].origin(), word));
-        text
+        let (mut text, mut at) = (String::with_capacity(self.original.len()), 0);
+        for (index, word) in mends {
+            let bytes = self.tokens[*index].origin();
+            // Two tokens may come from one character, such as ㏂.
+            text.extend([&self.original[at.min(bytes.start)..bytes.start], word]);
+            at = bytes.end;
+        }
+        text + &self.original[at..]
     }
 
     /// Whether one word ends and another begins before token `index`. `nginx-2` is one word.

@@ -96,6 +96,11 @@ impl Speller {
     }
 }
 
+/// What token `index` was mended to, among `mends` in order.
+pub fn mended_word<'a>(mends: &[(usize, &'a str)], index: usize) -> Option<&'a str> {
+    mends.binary_search_by_key(&index, |(at, _)| *at).ok().map(|found| mends[found].1)
+}
+
 fn is_mendable(word: &str) -> bool {
     (SHORTEST_WORD..=LONGEST_WORD).contains(&word.len()) && word.chars().all(char::is_alphabetic)
 }

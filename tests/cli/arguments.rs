@@ -118,3 +118,12 @@ fn learned_arguments_find_new_values_and_follow_word_order() {
         ),
     ]);
 }
+
+#[test]
+fn an_address_leaves_its_punctuation_behind() {
+    Daemon::start("tools: [{name: t, params: {u: url, e: email}}]").expect(&[
+        ("t u:':e.org ?'", "t u=https://e.org"),
+        ("t e:a@b.co,", "t e=a@b.co"),
+        ("t u:https://e.org/wiki/Yahoo!", "t u=https://e.org/wiki/Yahoo!"),
+    ]);
+}

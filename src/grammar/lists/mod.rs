@@ -12,7 +12,7 @@ pub use known::KnownLists;
 
 use super::{Automaton, Phrases};
 use crate::registry::did_you_mean;
-use crate::text::{Sentence, Span, Speller, TokenKind, Tolerance, sounds_like};
+use crate::text::{Sentence, Span, Speller, TokenKind, Tolerance, mended_word, sounds_like};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ListId(pub u32);
@@ -128,7 +128,9 @@ impl Lists {
         for (bytes, members) in
             self.literal.find(&mended.plain).filter(|_| mended.tokens.len() == sentence.tokens.len())
         {
-            let span = mended.whole_words(bytes).filter(|span| mends.iter().any(|(index, _)| span.has(*index)));
+            let span = mended
+                .whole_words(bytes)
+                .filter(|span| span.indices().any(|index| mended_word(&mends, index).is_some()));
             span.into_iter().for_each(|span| add(span, members));
         }
     }

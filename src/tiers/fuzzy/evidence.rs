@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::classifier::{Classifier, Unit, UnitKind, Word, words_and_pairs};
 use crate::args::Utterance;
 use crate::grammar::{Hit, ListId, Phrases};
-use crate::text::{Sentence, Span, TokenKind, Tolerance, hash_pair, hash_text};
+use crate::text::{Sentence, Span, TokenKind, Tolerance, hash_pair, hash_text, mended_word};
 
 pub struct Evidence<'a> {
     pub utterance: &'a Utterance<'a>,
@@ -31,8 +31,7 @@ impl<'a> Evidence<'a> {
         let (sentence, exact) = (&utterance.sentence, utterance.hits());
         let mut evidence =
             Self { utterance, hits: exact.into(), mended: Vec::new(), listed: Vec::new(), tags: Vec::new() };
-        let is_listed =
-            |hits: &[Hit], index: usize| hits.iter().any(|hit| hit.span.is_some_and(|span| span.has(index)));
+
         let is_known = |index: usize| classifier.knows(sentence.tokens[index].hash);
         let is_word = |index: usize| match sentence.tokens[..=index] {
             [.., ref before, ref own] if own.kind == TokenKind::Han => {
@@ -41,14 +40,14 @@ impl<'a> Evidence<'a> {
             _ => is_known(index),
         };
         let mut near = utterance.context.lists.find_mended(sentence, &is_word);
-        near.retain(|hit| {
-            !exact.iter().any(|other| other.span.zip(hit.span).is_some_and(|(other, own)| other.covers(own)))
-        });
         if !near.is_empty() {
+            let reach = reach(exact, sentence);
+            near.retain(|hit| hit.span.is_none_or(|span| reach.get(span.start) < Some(&span.end)));
             evidence.hits.to_mut().extend(near);
         }
+        let reach = reach(&evidence.hits, sentence);
         for (index, token) in sentence.tokens.iter().enumerate().filter(|(index, _)| !is_known(*index)) {
-            if is_listed(&evidence.hits, index) {
+            if reach.get(index).is_some_and(|end| *end > index) {
                 evidence.listed.push(index);
             } else if token.kind == TokenKind::Word {
                 evidence
@@ -78,9 +77,9 @@ impl<'a> Evidence<'a> {
     pub fn units(&self, hidden: &[Span]) -> Vec<Unit> {
         let sentence = &self.utterance.sentence;
         let mut units = Vec::with_capacity(4 * sentence.tokens.len() + 1 + self.tags.len());
-        let read = |index: usize| match self.mended.iter().find(|(at, _)| *at == index) {
-            _ if hidden.iter().any(|span| span.has(index)) || self.listed.contains(&index) => Word::Hidden,
-            Some((_, word)) => Word::Mended(hash_text(word)),
+        let read = |index: usize| match mended_word(&self.mended, index) {
+            _ if hidden.iter().any(|span| span.has(index)) || self.listed.binary_search(&index).is_ok() => Word::Hidden,
+            Some(word) => Word::Mended(hash_text(word)),
             None => Word::Own,
         };
         words_and_pairs(sentence, read, |unit| units.push(unit));
@@ -89,4 +88,12 @@ impl<'a> Evidence<'a> {
         }));
         units
     }
+}
+
+/// For each token, the furthest end of the hits that start there or before. Empty if there are none.
+fn reach(hits: &[Hit], sentence: &Sentence) -> Vec<usize> {
+    let mut reach = vec![0; if hits.is_empty() { 0 } else { sentence.tokens.len() }];
+    hits.iter().filter_map(|hit| hit.span).for_each(|span| reach[span.start] = reach[span.start].max(span.end));
+    (1..reach.len()).for_each(|index| reach[index] = reach[index].max(reach[index - 1]));
+    reach
 }

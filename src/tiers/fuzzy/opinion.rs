@@ -16,7 +16,9 @@ const SECOND_RULE: Calibration = Calibration { sharpness: 5.5, no_tool: -0.38, .
 const VERBATIM_BONUS: f32 = 1.0;
 /// Tools whose free text may be what made another tool score.
 const CHALLENGERS: usize = 3;
-/// The least score of such a tool, and the least chance that the words around its text must give it.
+/// With this many examples, a tool's own weights already tell its wording from its arguments.
+const WELL_TAUGHT: usize = 20;
+/// The least score of a challenger, and the least chance that the words around its text must give it.
 const CHALLENGER_SCORE: f32 = -0.6;
 const SURE_FRAME: f32 = 0.85;
 /// The least chance of the second tool for the two to count as tied.
@@ -73,7 +75,8 @@ impl<'a> Opinion<'a> {
             let params = &catalog[ToolId(class)].signature.params;
             let unrivalled =
                 at == 0 && chance > 0.98 && self.ranking.get(1).is_none_or(|next| next.score < CHALLENGER_SCORE);
-            if unrivalled || score < CHALLENGER_SCORE || params.is_empty() {
+            let is_well_taught = at > 0 && self.scope.profiles[class].examples >= WELL_TAUGHT;
+            if unrivalled || is_well_taught || score < CHALLENGER_SCORE || params.is_empty() {
                 continue;
             }
             let (arguments, sureness) = self.arguments(ToolId(class));

@@ -7,6 +7,7 @@ mod scores;
 mod train;
 mod weights;
 
+use foldhash::{HashSet, HashSetExt};
 use smallvec::SmallVec;
 
 pub use dataset::{Dataset, Label};
@@ -73,16 +74,11 @@ impl Classifier {
     #[inline]
     fn gather(&self, sentence: &Sentence, units: &[Unit], mut emit: impl FnMut(Row, Span)) -> f32 {
         let unseen = |strength: f32| (strength * self.unseen_weight).powi(2);
-        let (mut squared_length, mut met) = (f32::MIN_POSITIVE, [0_u64; 16]);
-        for (index, unit) in units.iter().enumerate() {
-            // A unit counts once. The bit set spares most of them the search for an earlier one.
-            let (word, bit) = (&mut met[(unit.key >> 60) as usize], 1 << (unit.key >> 54 & 63));
-            if std::mem::replace(word, *word | bit) & bit != 0
-                && units[..index].iter().any(|earlier| earlier.key == unit.key)
-            {
-                continue;
-            }
-            if let Some(row) = self.weights.row(unit.key) {
+        let (mut squared_length, mut met) = (f32::MIN_POSITIVE, HashSet::with_capacity(units.len()));
+        // Looked up in a pass of their own, so that the waits for memory overlap.
+        let rows: SmallVec<[_; 48]> = units.iter().map(|unit| self.weights.row(unit.key)).collect();
+        for (unit, row) in units.iter().zip(rows).filter(|(unit, _)| met.insert(unit.key)) {
+            if let Some(row) = row {
                 squared_length += row.squared_length;
                 emit(row, unit.span);
                 continue;

@@ -122,7 +122,7 @@ impl Observer<'_> {
             features.add(None, frames);
             let in_values = self.values.seen(words[index], self.own).map(|(_, count)| count).sum::<u32>();
             features.add(Some(0), [hash_pair((in_values + 1).ilog(3).into(), framing[index])]);
-            let values = utterance.values().iter().filter(|found| found.span.has(index));
+            let values = utterance.value_at(index);
             features.add(None, values.map(|found| found.value.reader().map_or(9, |reader| reader as u64)));
             features.add(
                 None,

@@ -54,7 +54,8 @@ impl<'a> Marked<'a> {
             .iter()
             .filter(|_| uses_marks)
             .chain(lessons.learned.iter().filter(|example| is_marked(example)));
-        let samples = lessons.samples.iter().filter(|_| uses_marks || lessons.samples.iter().any(is_marked));
+        let uses_samples = uses_marks || lessons.samples.iter().any(is_marked);
+        let samples = lessons.samples.iter().filter(|_| uses_samples);
         let texts = examples.chain(samples).map(|example| (&example.text, &example.marks[..]));
         let marked = texts.chain(lessons.keywords.iter().filter(|_| uses_marks).map(|keyword| (keyword, &[][..]))).map(
             |(text, marks)| {
