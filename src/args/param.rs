@@ -4,8 +4,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::grammar::ListId;
-use crate::registry::did_you_mean;
 use crate::registry::spec::Wording;
+use crate::registry::{Place, Problem, did_you_mean};
 use crate::text::language::Language;
 use crate::values::Reader;
 
@@ -23,6 +23,12 @@ impl Signature {
     pub fn find(&self, name: &str) -> Result<usize, String> {
         let names = || self.params.iter().map(|param| param.name.as_str());
         names().position(|other| other == name).ok_or_else(|| did_you_mean(name, names()))
+    }
+
+    /// The same for a name in the registry, which is `written` as a key, a group, a slot or a mark.
+    pub fn require(&self, name: &str, written: &str, place: Place) -> Result<usize, Problem> {
+        self.find(name)
+            .map_err(|advice| Problem::error(place, format!("the {written} `{name}` names no param")).help(advice))
     }
 }
 

@@ -31,11 +31,7 @@ impl Example {
                     at += 1;
                 }
                 (']', Some(start), Some(name)) => {
-                    let problem = |advice| {
-                        Problem::error(written.place.at(at + 1), format!("the mark `({name})` names no param"))
-                            .help(advice)
-                    };
-                    let param = signature.find(name.trim()).map_err(problem)?;
+                    let param = signature.require(name.trim(), "mark", written.place.at(at + 1))?;
                     example.text.remove(start);
                     example.marks.push((start..example.text.len(), param));
                     (at, opened) = (at + name.len() + 2, None);

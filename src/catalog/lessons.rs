@@ -117,8 +117,7 @@ impl Template {
         problems: &mut Problems,
     ) -> Option<Self> {
         let fixed = spec.args.0.iter().filter_map(|(name, value)| {
-            let unknown = |advice| Problem::error(name.place, format!("`{}` names no param", name.value)).help(advice);
-            let param = problems.accept(signature.find(name).map_err(unknown))?;
+            let param = problems.accept(signature.require(name, "key", name.place))?;
             let invalid = |invalid| {
                 Problem::error(value.place, format!("`{}` is invalid: {invalid}", name.value))
                     .help("change it or the param")

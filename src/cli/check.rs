@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
+use intentd::eval::counted;
 use intentd::router::Router;
 use intentd::service::Loader;
 
@@ -25,7 +26,7 @@ impl Check {
         if report.errors + report.warnings > 0 {
             print(format_args!("{report}\n"))?;
         }
-        let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let count = |count: usize, noun: &str| counted(count as u64, noun);
         let found = tools.map_or_else(|| count(report.errors, "error"), |tools| count(tools, "tool"));
         print(format_args!("{}: {found}, {}", self.registry.registry.display(), count(report.warnings, "warning")))?;
         Ok(exit_code(report.errors == 0))

@@ -8,6 +8,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use intentd::eval::{self, Report};
 use intentd::files::Source;
+use intentd::service::Loader;
 
 use super::{RegistryArgs, exit_code, print};
 
@@ -44,7 +45,7 @@ impl Eval {
         };
         let (baseline, fixtures) =
             (self.baseline.as_ref().map(read_baseline).transpose()?, eval::load(&self.fixtures)?);
-        let service = self.registry.open_with(self.registry.place().forgetful(), intentd::service::Loader::PATIENCE)?;
+        let service = self.registry.open_with(self.registry.place().forgetful(), Loader::PATIENCE)?;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?;
         let bar = ProgressBar::with_draw_target(Some(fixtures.len() as u64), ProgressDrawTarget::stderr_with_hz(5))
             .with_style(style);

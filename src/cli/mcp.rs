@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use intentd::api::{Op, Reply, Request, Status};
+use intentd::api::{ErrorCode, Op, Reply, Request, Status};
 use intentd::args::as_text;
 use intentd::daemon::Watch;
 use rmcp::model::{
@@ -115,7 +115,7 @@ impl ServerHandler for Door {
         let (routes, reply) = (request.op == Op::Route, self.ask(request).await?);
         let text = |text: String| vec![ContentBlock::text(text)];
         let result = match (reply.status, reply.calls.first().and_then(|call| call.result.clone())) {
-            _ if reply.error.as_ref().is_some_and(|fault| fault.code == intentd::api::ErrorCode::UnknownTool) => {
+            _ if reply.error.as_ref().is_some_and(|fault| fault.code == ErrorCode::UnknownTool) => {
                 return Err(ErrorData::invalid_params(super::show::reply(&reply), None));
             }
             (status, _) if routes && status != Status::Error || status == Status::Ready => {

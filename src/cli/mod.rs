@@ -23,6 +23,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand};
+use intentd::daemon::Socket;
 use intentd::service::{Loader, Service, StatePlace};
 
 const DEFAULT_SOCKET: &str = "intentd.sock";
@@ -86,8 +87,8 @@ impl RegistryArgs {
         let (service, warnings) = Service::open_within(&self.registry, state, patience)?;
         if warnings.warnings > 0 {
             tracing::warn!(
-                "the registry has {} warnings, which `intentd check` shows; the first is {}",
-                warnings.warnings,
+                "the registry has {}, which `intentd check` shows; the first is {}",
+                intentd::eval::counted(warnings.warnings as u64, "warning"),
                 warnings.summary
             );
         }
@@ -98,7 +99,7 @@ impl RegistryArgs {
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         let is_daemon = matches!(self.command, Command::Serve(_));
-        let inherited = if is_daemon { intentd::daemon::Socket::inherited()? } else { None };
+        let inherited = if is_daemon { Socket::inherited()? } else { None };
         self.logging.start(is_daemon)?;
         let runtime = if is_daemon {
             tokio::runtime::Builder::new_multi_thread()

@@ -14,7 +14,8 @@ pub fn reply(reply: &Reply) -> String {
     let mut lines = vec![
         wire_name(reply.status) + &if source.is_empty() { String::new() } else { format!(" ({})", source.join(" ")) },
     ];
-    lines.extend(reply.completed.iter().chain(&reply.calls).map(call));
+    let calls: Vec<_> = reply.completed.iter().chain(&reply.calls).collect();
+    lines.extend(calls.iter().map(|one| call(one, &calls)));
     lines.extend(reply.proposed.iter().map(|call| format!("not called: {call}")));
     lines.extend(
         [&reply.reply, &reply.question, &reply.detail]
@@ -30,8 +31,14 @@ pub fn reply(reply: &Reply) -> String {
     text
 }
 
-fn call(call: &Call) -> String {
-    let after: Vec<_> = call.after.iter().map(u64::to_string).collect();
+/// Ids are not shown, so an earlier call is named by its place among `all`.
+fn call(call: &Call, all: &[&Call]) -> String {
+    let after: Vec<_> = all
+        .iter()
+        .zip(1..)
+        .filter(|(other, _)| call.after.contains(&other.id))
+        .map(|(_, place)| place.to_string())
+        .collect();
     let outcome = call
         .error
         .as_ref()

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use intentd::api::{Op, Request};
-use intentd::eval::{microseconds, percent, table};
+use intentd::eval::{counted, microseconds, percent, table};
 use intentd::service::Summary;
 
 use super::client::Client;
@@ -41,10 +41,18 @@ impl Stats {
         }));
         rows.extend([row("incomplete", incomplete), row("unanswered", unanswered)]);
         print(table(rows))?;
-        print(format_args!("\n{total} sentences and {errors} bad requests in {uptime_s} s."))?;
         print(format_args!(
-            "LLM: {} calls avoided, {} requests, {} failures, {} cache hits, {} tokens in and {} out.",
-            llm.calls_avoided, llm.requests, llm.failures, llm.cache_hits, llm.input_tokens, llm.output_tokens
+            "\n{} and {} in {uptime_s} s.",
+            counted(total, "sentence"),
+            counted(errors, "bad request")
+        ))?;
+        let events = [(llm.requests, "request"), (llm.failures, "failure"), (llm.cache_hits, "cache hit")];
+        print(format_args!(
+            "LLM: {} avoided, {}, {} tokens in and {} out.",
+            counted(llm.calls_avoided, "call"),
+            events.map(|(count, noun)| counted(count, noun)).join(", "),
+            llm.input_tokens,
+            llm.output_tokens
         ))?;
         if proxy.forwarded > 0 {
             print(format_args!(
@@ -54,8 +62,10 @@ impl Stats {
         }
         let revision = reply.revision.unwrap_or_default();
         print(format_args!(
-            "Registry: revision {revision}, {tools} tools, {} reloads and {} that failed.",
-            reloads.succeeded, reloads.failed
+            "Registry: revision {revision}, {}, {} and {} that failed.",
+            counted(tools as u64, "tool"),
+            counted(reloads.succeeded, "reload"),
+            reloads.failed
         ))?;
         reloads.error.map_or(Ok(()), |error| print(format_args!("The latest reload failed: {error}")))?;
         Ok(ExitCode::SUCCESS)

@@ -78,7 +78,7 @@ impl Listener<'_> {
 
     /// A call of `tool` from the item's fields, and the arguments of the call that listed it.
     fn call_for(&self, tool: ToolId, source: Option<&Call>, item: &Value) -> Option<Plan> {
-        let steps = vec![Step { proposal: Proposal::bare(tool, 1.0), after: Vec::new() }];
+        let steps = vec![Step::alone(Proposal::bare(tool, 1.0))];
         let mut plan = Plan::new(self.keeper.router, Some(Tier::Fuzzy), steps, self.utterance.sentence.original);
         plan.calls[0].args = source.map(|call| call.args.clone()).unwrap_or_default();
         self.with(&plan, 0, Vec::new(), Some(item))

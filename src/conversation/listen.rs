@@ -2,12 +2,13 @@
 
 use super::answers::{is_only, opens_with_refusal};
 use super::{Event, Gatekeeper, Plan, State, Thread};
+use crate::api::Call;
 use crate::args::{Argument, Utterance};
 use crate::catalog::ToolId;
 use crate::router::Outcome;
 use crate::text::Meaning;
 use crate::text::language::Tongue;
-use crate::tiers::{Reason, Scope, Tier};
+use crate::tiers::{Proposal, Reason, Scope, Tier};
 
 pub struct Listener<'a> {
     pub utterance: &'a Utterance<'a>,
@@ -70,10 +71,11 @@ impl Listener<'_> {
         match (pending, &self.thread.last) {
             (Some(plan), _) => Some(plan).filter(may_amend).and_then(|plan| amend(plan, true)),
             (None, Some(last)) if self.after_opening().1 && !state.is_asking() => {
-                let call =
-                    crate::api::Call { id: 1, tool: last.tool.clone(), args: last.args.clone(), ..Default::default() };
+                let call = Call { id: 1, tool: last.tool.clone(), args: last.args.clone(), ..Default::default() };
                 let allowed = self.keeper.router.catalog.find(&last.tool).is_some_and(|tool| self.scope.allows(tool));
-                amend(&Plan { calls: vec![call], tier: Some(Tier::Fuzzy), ..Plan::default() }, true).filter(|_| allowed)
+                let revision = self.keeper.router.revision;
+                amend(&Plan { calls: vec![call], tier: Some(Tier::Fuzzy), revision, ..Plan::default() }, true)
+                    .filter(|_| allowed)
             }
             _ => None,
         }
@@ -98,7 +100,7 @@ impl Listener<'_> {
     }
 
     /// The pending tool named again, with something still missing, adds to what was said before.
-    fn restate(&self, plan: &Plan, index: usize, proposal: &crate::tiers::Proposal) -> Option<Event> {
+    fn restate(&self, plan: &Plan, index: usize, proposal: &Proposal) -> Option<Event> {
         let tool = &self.keeper.router.catalog[proposal.tool];
         (tool.name == plan.calls[index].tool && !proposal.is_complete()).then_some(())?;
         let said = proposal.spans.iter().filter_map(|(param, _)| {

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Rules;
 use crate::api::Call;
-use crate::args::{Argument, Context, Utterance, bind};
-use crate::catalog::Catalog;
+use crate::args::Context;
 use crate::execute::Policy;
 use crate::router::{Revision, Router, Step};
 use crate::text::language::Tongue;
@@ -22,7 +21,7 @@ pub struct Plan {
     pub tongue: Tongue,
     /// The sentence had words that need confirming, whatever the tool.
     pub dangerous: bool,
-    /// The router that bound the calls, and each tool's fingerprint there. Set when the plan is kept.
+    /// The router that bound the calls, and each tool's fingerprint there.
     pub revision: Revision,
     pub fingerprints: Vec<u64>,
 }
@@ -108,17 +107,6 @@ impl Gatekeeper<'_> {
     pub fn policy(&self, call: &Call) -> Option<&Policy> {
         self.router.catalog.find(&call.tool).map(|tool| &self.router.policies[tool])
     }
-
-    /// Checks a call that an earlier router bound against this one.
-    fn rebind(&self, call: &Call, catalog: &Catalog) -> Option<Proposal> {
-        let tool = catalog.find(&call.tool)?;
-        let arguments =
-            call.args.iter().map(|(name, value)| Some(Argument::json(catalog[tool].signature.find(name).ok()?, value)));
-        let bound =
-            bind(&catalog[tool].signature, &arguments.collect::<Option<Vec<_>>>()?, &Utterance::new("", self.context))
-                .ok()?;
-        Some(Proposal { bound, ..Proposal::bare(tool, 1.0) })
-    }
 }
 
 impl Rules for Gatekeeper<'_> {
@@ -139,12 +127,14 @@ impl Rules for Gatekeeper<'_> {
         for index in 0..plan.calls.len() {
             if plan.revision != self.router.revision && plan.calls[index].is_open() {
                 let earlier = plan.gaps.clone();
-                plan.set(index, self.rebind(&plan.calls[index], &self.router.catalog)?, self.router);
+                let (catalog, call) = (&self.router.catalog, &plan.calls[index]);
+                let tool = catalog.find(&call.tool)?;
+                plan.set(index, Proposal::from_json(tool, &call.args, catalog, self.context).ok()?, self.router);
                 // Binding again knows nothing of a date that was begun, even for an optional param.
-                let tool = &self.router.catalog[self.router.catalog.find(&plan.calls[index].tool)?];
+
                 let kept: Vec<_> = earlier
                     .into_iter()
-                    .filter(|old| old.call == index && tool.signature.find(&old.param).is_ok())
+                    .filter(|old| old.call == index && catalog[tool].signature.find(&old.param).is_ok())
                     .collect();
                 plan.gaps.retain(|gap| gap.call != index || kept.iter().all(|old| old.param != gap.param));
                 for gap in kept.into_iter().rev() {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Plan, State};
-use crate::api::Call;
+use crate::api::{Call, Op};
 
 /// Users whose state one conversation keeps; the one who spoke longest ago goes first.
 const MOST_USERS: usize = 64;
@@ -27,7 +27,7 @@ pub struct Thread {
     /// Calls that a daemon has begun, and the key under which it shows that it is alive.
     pub running: Option<(Plan, String)>,
     /// The op that waits for results, which says what happens once they are in.
-    pub op: crate::api::Op,
+    pub op: Op,
     /// The latest call, for follow-ups.
     pub last: Option<Call>,
     /// The list that it returned.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::api::{Request, Status};
+use crate::api::{Op, Request, Status};
 use crate::args::Args;
 use crate::files::{Source, table};
 use crate::registry::{At, read_yaml};
@@ -145,7 +145,7 @@ impl Fixture {
             (fields.remove("result"), take(&mut fields, "tier")?, take(&mut fields, "status")?);
         let request: Request = serde_json::from_value(fields.into())?;
         ensure!(request.text.is_some(), "the fixture has no `text`");
-        ensure!(request.op == crate::api::Op::Route, "a fixture only routes, so it takes no `op`");
+        ensure!(request.op == Op::Route, "a fixture only routes, so it takes no `op`");
         ensure!(
             calls.is_some() || status.is_some(),
             "the fixture expects nothing; add `tool`, or `tool: null` for no call"

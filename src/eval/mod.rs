@@ -16,7 +16,7 @@ pub use baseline::{Change, changes};
 pub use fixtures::{Fixture, load};
 pub use html::page;
 pub use report::Report;
-pub use text::{microseconds, percent, render, table};
+pub use text::{counted, microseconds, percent, render, table};
 
 use crate::api::{HostResult, Op, Request};
 use crate::service::Service;

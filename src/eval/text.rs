@@ -9,6 +9,11 @@ pub fn percent(share: Option<f64>) -> String {
     share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
 }
 
+/// "1 tool", "2 tools".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 pub fn microseconds(time: Option<f64>) -> String {
     match time {
         None => "-".into(),
@@ -92,8 +97,8 @@ impl Report {
             String::new()
         };
         format!(
-            "{} sentences: {} of those in scope answered rightly, {} of {} out of scope accepted.\nTop-1 {}, coverage at 97 {}.{llm}",
-            self.total,
+            "{}: {} of those in scope answered rightly, {} of {} out of scope accepted.\nTop-1 {}, coverage at 97 {}.{llm}",
+            counted(self.total as u64, "sentence"),
             percent(self.answered),
             self.false_accepts,
             self.out_of_scope,

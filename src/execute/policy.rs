@@ -12,7 +12,7 @@ use crate::args::as_text;
 use crate::args::{Args, Signature};
 use crate::catalog::{self, Catalog, ToolId};
 use crate::registry::spec::{self, Per, RegistrySpec, Text, TokenSpec, ToolSpec};
-use crate::registry::{Problem, Problems};
+use crate::registry::{At, Problem, Problems};
 use crate::text::language::Language;
 use crate::text::{Folded, hash_text};
 
@@ -73,7 +73,7 @@ impl Policies {
     pub fn compile(spec: &RegistrySpec, catalog: &Catalog, folder: &Path, problems: &mut Problems) -> Self {
         let key = spec.llm.as_ref().and_then(|llm| llm.api_key_env.as_ref());
         let servers = &spec.mcp_servers.0;
-        let compile = |(tool, spec): (&catalog::Tool, &crate::registry::At<ToolSpec>)| {
+        let compile = |(tool, spec): (&catalog::Tool, &At<ToolSpec>)| {
             let policy = Policy::compile(spec, &tool.signature, folder, problems);
             if let Some(name) =
                 spec.run.iter().flat_map(|run| &run.env).find(|name| key.is_some_and(|key| key.value == name.value))
@@ -115,11 +115,7 @@ impl Policy {
     fn compile(spec: &ToolSpec, signature: &Signature, folder: &Path, problems: &mut Problems) -> Self {
         let mut confirm_when = Vec::new();
         for (name, texts) in &spec.confirm_when.0 {
-            problems.accept(
-                signature.find(name).map_err(|advice| {
-                    Problem::error(name.place, format!("`{}` names no param", name.value)).help(advice)
-                }),
-            );
+            problems.accept(signature.require(name, "key", name.place));
             confirm_when.extend(patterns(texts, problems).map(|pattern| (name.value.clone(), pattern)));
         }
         let rate_limit = spec.rate_limit.as_ref().map(|limit| {

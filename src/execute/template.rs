@@ -11,7 +11,7 @@ use super::{Failure, FailureCode};
 use crate::args::{Args, Signature};
 use crate::registry::spec::Wording;
 use crate::registry::{Place, Problem, Problems, did_you_mean};
-use crate::text::language::Language;
+use crate::text::language::{ALL, Language};
 
 /// Bounds a template's loops.
 const FUEL: u64 = 1_000_000;
@@ -201,7 +201,7 @@ impl Phrasing {
                 .accept(Template::compile(text, text.place, Use::Words, signature))
                 .map(|template| (language.code, template))
         };
-        Self(crate::text::language::ALL.into_iter().filter_map(compile).collect())
+        Self(ALL.into_iter().filter_map(compile).collect())
     }
 
     pub fn is_empty(&self) -> bool {

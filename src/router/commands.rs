@@ -224,8 +224,7 @@ impl Inquiry<'_> {
 
     /// None if not even the tool is sure.
     fn read(&self, part: &Utterance) -> Option<Reading> {
-        let alone =
-            |tier, proposal, is_sure| Reading { tier, steps: vec![Step { proposal, after: Vec::new() }], is_sure };
+        let alone = |tier, proposal, is_sure| Reading { tier, steps: vec![Step::alone(proposal)], is_sure };
         match self.judge(part) {
             (tier, Verdict::Call(call)) => {
                 // "It" is another part's to say, and "remind me to stop the pump and…" may go on reminding.
@@ -296,7 +295,7 @@ impl Inquiry<'_> {
             .concat();
             match self.judge(&Utterance::new(&text, self.context())) {
                 (tier, Verdict::Call(proposal)) if proposal.is_complete() => {
-                    Some(Reading { tier, steps: vec![Step { proposal, after: Vec::new() }], is_sure: true })
+                    Some(Reading { tier, steps: vec![Step::alone(proposal)], is_sure: true })
                 }
                 _ => None,
             }

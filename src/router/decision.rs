@@ -35,9 +35,15 @@ pub struct Step {
     pub after: Vec<usize>,
 }
 
+impl Step {
+    pub fn alone(proposal: Proposal) -> Self {
+        Self { proposal, after: Vec::new() }
+    }
+}
+
 impl Outcome {
     pub fn call(tier: Tier, proposal: Proposal) -> Self {
-        Self::Calls(tier, vec![Step { proposal, after: Vec::new() }])
+        Self::Calls(tier, vec![Step::alone(proposal)])
     }
 
     /// What to say when no later tier does better: a tie or a missing argument is worth a question.

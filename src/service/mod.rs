@@ -34,6 +34,7 @@ pub use stats::{PerTier, Summary};
 
 use crate::api::{Fault, Op, Reply, Request};
 use crate::args::json_schema;
+use crate::catalog::ToolId;
 use crate::conversation::Gatekeeper;
 use crate::registry::Report;
 use crate::router::{Decision, Inquiry, Router};
@@ -191,7 +192,7 @@ impl Service {
     fn tools(&self, roles: &[String]) -> Reply {
         let router = self.router.load();
         let tools = router.catalog.tools.iter().enumerate().map(|(id, tool)| {
-            json!({"name": tool.name, "description": tool.description, "allowed": router.policies[crate::catalog::ToolId(id)].allows(roles), "parameters": json_schema(&tool.signature, router.catalog.known_lists())})
+            json!({"name": tool.name, "description": tool.description, "allowed": router.policies[ToolId(id)].allows(roles), "parameters": json_schema(&tool.signature, router.catalog.known_lists())})
         });
         Reply::report(router.revision, json!({"tools": tools.collect::<Vec<_>>()}))
     }

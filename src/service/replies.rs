@@ -23,10 +23,7 @@ pub fn from_decision(keeper: Gatekeeper, text: &str, decision: Decision) -> Repl
 }
 
 pub fn readings(router: &Router, tier: Tier, options: Vec<Proposal>, text: &str) -> Vec<Plan> {
-    options
-        .into_iter()
-        .map(|proposal| Plan::new(router, Some(tier), vec![Step { proposal, after: Vec::new() }], text))
-        .collect()
+    options.into_iter().map(|proposal| Plan::new(router, Some(tier), vec![Step::alone(proposal)], text)).collect()
 }
 
 pub fn no_match(router: &Router, pass: Pass) -> Reply {

@@ -5,6 +5,7 @@ use tokio::time::Instant;
 
 use super::Service;
 use crate::args::json_schema;
+use crate::catalog::Example;
 use crate::registry::spec::RegistrySpec;
 use crate::router::{Learned, Query, novel};
 use crate::tiers::llm::{Dialogue, Purpose, Turn};
@@ -41,7 +42,7 @@ impl Service {
 
     fn only_novel(&self, learned: &[Learned], spec: &RegistrySpec) -> Vec<Learned> {
         let router = self.router();
-        let written = |(tool, example): (_, crate::catalog::Example)| {
+        let written = |(tool, example): (_, Example)| {
             let tool = &router.catalog[tool];
             Learned { tool: tool.name.to_string(), example: example.written(&tool.signature) }
         };

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Reason, Scope};
-use crate::args::{Argument, Arguments, Bound, Given, Invalid, Utterance, bind};
-use crate::catalog::{Catalog, ToolId};
+use crate::args::{Args, Argument, Arguments, Bound, Context, Given, Invalid, Utterance, bind};
+use crate::catalog::{Catalog, Tool, ToolId};
 use crate::text::Span;
 
 /// A call that has been through the binder.
@@ -25,6 +25,18 @@ impl Proposal {
             .filter(|argument| !argument.span.is_empty())
             .map(|argument| (argument.param, argument.span));
         Ok(Self { tool, bound, confidence: 1.0, spans: spans.collect() })
+    }
+
+    /// From a host's or a stored call's arguments. Null is as good as absent.
+    pub fn from_json(tool: ToolId, args: &Args, catalog: &Catalog, context: Context) -> Result<Self, Invalid> {
+        let Tool { name: tool_name, signature, .. } = &catalog[tool];
+        let argument = |(name, value): (&String, _)| {
+            let unknown = |advice| Invalid::Wrong(format!("`{tool_name}` has no param `{name:.64}`; {advice}"));
+            signature.find(name).map(|param| Argument::json(param, value)).map_err(unknown)
+        };
+        let arguments: Arguments =
+            args.iter().filter(|(_, value)| !value.is_null()).map(argument).collect::<Result<_, _>>()?;
+        Ok(Self { bound: bind(signature, &arguments, &Utterance::new("", context))?, ..Self::bare(tool, 1.0) })
     }
 
     /// The tool alone, when its arguments cannot be trusted.

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, take};
 use super::number;
-use crate::text::{Meaning, TokenKind, Unit};
+use crate::text::{Cues, Meaning, TokenKind, Unit};
 
 const SECONDS_IN_A_DAY: f64 = 86_400.0;
 
@@ -101,8 +101,7 @@ fn part(c: &mut Cursor) -> Option<(f64, Unit)> {
     });
     let (unit, sure) = unit?;
     // 2027年 is a date, and 十分 in the middle of a clause means "very".
-    let continues =
-        c.token().is_none_or(|next| next.kind != TokenKind::Han || next.cues.intersects(crate::text::Cues::VALUE));
+    let continues = c.token().is_none_or(|next| next.kind != TokenKind::Han || next.cues.intersects(Cues::VALUE));
     let sure = sure || continues || after_digits || c.sees(Meaning::Later) || c.sees(Meaning::Glue);
     (sure && !c.sees(Meaning::PartsOf) && (unit != Unit::Year || count < 1000.0)).then_some((count, unit))
 }

@@ -16,7 +16,7 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::args::Args;
 use crate::execute::{Failure, FailureCode};
 use crate::registry::Registry;
-use crate::registry::spec::McpServerSpec;
+use crate::registry::spec::{McpServerSpec, Text};
 use connection::Connection;
 
 /// The servers that a registry names, each kept connected by a task of its own.
@@ -69,7 +69,7 @@ impl Hub {
         changes
     }
 
-    fn follow(&self, specs: &[(crate::registry::spec::Text, McpServerSpec)], folder: &Path) -> Vec<Arc<Connection>> {
+    fn follow(&self, specs: &[(Text, McpServerSpec)], folder: &Path) -> Vec<Arc<Connection>> {
         let (mut servers, mut started) = (self.servers.lock(), Vec::new());
         servers.retain(|name, server| {
             specs.iter().any(|(other, spec)| **other == *name && format!("{spec:?}") == server.settings)

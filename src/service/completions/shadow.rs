@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde_json::Value;
 
 use super::Answer;
-use crate::args::{Args, Argument, Utterance};
+use crate::args::Args;
 use crate::catalog::ToolId;
 use crate::router::Query;
 use crate::service::Service;
@@ -19,15 +19,8 @@ impl Service {
         let inquiry = answer.router.inquire(&query);
         // Through the binder, so that "3" equals 3 and a default equals its absence.
         let bound = |tool: ToolId, arguments: &Value| -> Option<Args> {
-            let given = arguments.as_object()?.iter().filter(|(_, value)| !value.is_null());
-            let arguments = given
-                .map(|(name, value)| {
-                    Some(Argument::json(answer.router.catalog[tool].signature.find(name).ok()?, value))
-                })
-                .collect::<Option<_>>()?;
-            Proposal::new(tool, &arguments, &Utterance::new("", inquiry.context()), inquiry.scope())
-                .ok()
-                .map(|proposal| proposal.bound.args)
+            let proposal = Proposal::from_json(tool, arguments.as_object()?, &answer.router.catalog, inquiry.context());
+            proposal.ok().map(|proposal| proposal.bound.args)
         };
         let is_matched = |(ours, tool): (&RawCall, &ToolId)| {
             theirs.iter().any(|(name, arguments)| {

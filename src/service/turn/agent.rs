@@ -11,7 +11,7 @@ use crate::api::{Call, Op, Reply, Status};
 use crate::conversation::{Action, Event, Plan, as_turns, page};
 use crate::router::{Decision, Step};
 use crate::tiers::llm::{self, Dialogue, Offer, Purpose, READ_MORE, RawCall, Vetter};
-use crate::tiers::{Pass, Reason, Tier};
+use crate::tiers::{Pass, Proposal, Reason, Tier};
 
 /// How much of a result the model sees at once.
 const PAGE: usize = 4000;
@@ -51,7 +51,7 @@ impl Turn<'_> {
             }
             reads.into_iter().for_each(|read| dialogue.turns.extend(read_page(read, &made)));
 
-            let is_new = |proposal: &crate::tiers::Proposal| {
+            let is_new = |proposal: &Proposal| {
                 made.iter().all(|call| {
                     call.tool != self.router().catalog[proposal.tool].name || call.args != proposal.bound.args
                 })

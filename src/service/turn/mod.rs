@@ -10,17 +10,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 pub use queue::Queue;
 
 use super::{Handled, Reservation, Service, replies};
 use crate::api::{Call, ErrorCode, Fault, Op, Reply, Request, Status};
-use crate::args::{Argument, Utterance};
+use crate::args::{Bound, Utterance};
 use crate::conversation::{Action, Event, Gate, Gatekeeper, Listener, Plan, State, Thread, step};
 use crate::execute::FailureCode;
-use crate::router::{Decision, Inquiry, Outcome, Query, Router, Step};
+use crate::router::{Decision, Explained, Inquiry, Outcome, Query, Router, Step};
 use crate::tiers::Proposal;
 use session::{Session, Stop};
 
@@ -175,7 +174,7 @@ impl Turn<'_> {
         Ok(reply)
     }
 
-    fn understand(&self, thread: &mut Thread, mut fresh: Decision) -> (Meaning, Option<Box<crate::router::Explained>>) {
+    fn understand(&self, thread: &mut Thread, mut fresh: Decision) -> (Meaning, Option<Box<Explained>>) {
         // A follow-up or a pick refers to what was just said.
         if self.now() - thread.last_at > self.router().policies.confirm_ttl.as_millis() as i64 {
             (thread.last, thread.items) = (None, Vec::new());
@@ -244,29 +243,17 @@ impl Turn<'_> {
 
     /// The plan of a `call` op.
     fn named_call(&self) -> Result<Plan, Fault> {
-        let (catalog, invalid) =
-            (&self.router().catalog, |message: String| Fault::new(ErrorCode::InvalidArguments, message));
+        let (catalog, args) = (&self.router().catalog, *self.request.args.clone().unwrap_or_default());
         let name = self.request.tool.as_deref().ok_or_else(|| Fault::invalid("this op needs `tool`"))?;
         let tool = catalog.require(name).map_err(|message| Fault::new(ErrorCode::UnknownTool, message))?;
-        let argument = |(name, value)| {
-            let name: &String = name;
-            let unknown = |advice| invalid(format!("`{}` has no param `{name:.64}`; {advice}", catalog[tool].name));
-            catalog[tool].signature.find(name).map(|param| Argument::json(param, value)).map_err(unknown)
-        };
-        let given =
-            self.request.args.as_deref().into_iter().flatten().filter(|(_, value): &(_, &Value)| !value.is_null());
         // Someone who may not call a tool learns nothing of its params.
         let proposal = if self.router().policies[tool].allows(self.request.roles()) {
-            let (arguments, utterance) =
-                (given.map(argument).collect::<Result<_, _>>()?, Utterance::new("", self.inquiry.context()));
-            Proposal::new(tool, &arguments, &utterance, self.inquiry.scope())
-                .map_err(|fault| invalid(fault.to_string()))?
+            Proposal::from_json(tool, &args, catalog, self.inquiry.context())
+                .map_err(|fault| Fault::new(ErrorCode::InvalidArguments, fault.to_string()))?
         } else {
-            let bound =
-                crate::args::Bound { args: *self.request.args.clone().unwrap_or_default(), ..Default::default() };
-            Proposal { bound, ..Proposal::bare(tool, 1.0) }
+            Proposal { bound: Bound { args, ..Bound::default() }, ..Proposal::bare(tool, 1.0) }
         };
-        Ok(Plan::new(self.router(), None, vec![Step { proposal, after: Vec::new() }], ""))
+        Ok(Plan::new(self.router(), None, vec![Step::alone(proposal)], ""))
     }
 
     async fn take_results(&self, session: &mut Session) -> Result<Reply, Stop> {

@@ -8,6 +8,7 @@ use crate::api::{Call, Op, Reply, Status, wire_name};
 use crate::conversation::{Plan, State};
 use crate::execute::{Audit, Entry, Failure, FailureCode, Output, Policy, RateLimit, Runner, Scene};
 use crate::registry::spec::Reaction;
+use crate::tiers::Tier;
 
 impl Turn<'_> {
     pub(super) fn runner(&self, call: &Call) -> Option<(&Policy, &Runner)> {
@@ -26,7 +27,7 @@ impl Turn<'_> {
         let reply = self.advance(session, plan, op).await?;
         let is_worded =
             |call: &Call| call.error.is_none() && self.runner(call).is_some_and(|(_, runner)| runner.has_reply());
-        let needs_no_llm = reply.calls.iter().all(is_worded) && reply.tier != Some(crate::tiers::Tier::Llm);
+        let needs_no_llm = reply.calls.iter().all(is_worded) && reply.tier != Some(Tier::Llm);
         if op != Op::Chat || needs_no_llm || self.must_report(&reply) || !self.inquiry.has_llm() {
             return Ok(reply);
         }

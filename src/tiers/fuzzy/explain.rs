@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Opinion;
 use crate::args::Args;
+use crate::catalog::ToolId;
 use crate::text::Span;
 use crate::tiers::Proposal;
 
@@ -70,7 +71,7 @@ impl Opinion<'_> {
 
     pub fn weighed(&self) -> Vec<Weighed> {
         let (sentence, units) = (&self.evidence.utterance.sentence, self.evidence.units(&[]));
-        let weigh = |(tool, _): (crate::catalog::ToolId, f32)| {
+        let weigh = |(tool, _): (ToolId, f32)| {
             let weights =
                 self.tier.classifier.contributions(sentence, &units, tool.0).into_iter().zip(&sentence.tokens);
             let words = weights.filter(|(weight, token)| weight.abs() >= NOTICEABLE && !token.is_pause());

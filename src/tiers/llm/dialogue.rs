@@ -6,6 +6,7 @@ use super::settings::{NO_TOOL, Settings};
 use crate::args::{Context, json_schema, strict_json_schema};
 use crate::catalog::{Catalog, ToolId};
 use crate::registry::spec::{Api, Mode};
+use crate::tiers::MOST_CALLS;
 
 const ROUTING: &str = "You turn the user's message into tool calls. Call a tool only if the user asks for what it does; \
 a negation, a remark or small talk gets no call. Leave out any argument that the user did not give: never guess one. \
@@ -166,7 +167,7 @@ impl Dialogue {
             Api::Openai => {
                 let tools = self.offers.iter().map(|offer| call(vec![&offer.name], offer.strict_schema.clone()));
                 let choices: Vec<_> = tools.chain([call(vec![NO_TOOL], object(json!({})))]).collect();
-                json!({"type": "array", "items": {"anyOf": choices}, "maxItems": crate::tiers::MOST_CALLS})
+                json!({"type": "array", "items": {"anyOf": choices}, "maxItems": MOST_CALLS})
             }
             // Anthropic allows a request too few optional members to spell out every tool's.
             Api::Anthropic => {

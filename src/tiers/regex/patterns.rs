@@ -118,11 +118,7 @@ impl Pattern {
     fn compile(tool: ToolId, text: &Text, signature: &Signature) -> Result<Self, Problem> {
         let regex = catalog::sentence_regex(text)?;
         let named = regex.capture_names().enumerate().filter_map(|(group, name)| Some((group, name?)));
-        let groups = named.map(|(group, name)| {
-            let problem =
-                |advice| Problem::error(text.place, format!("the group `{name}` names no param")).help(advice);
-            signature.find(name).map(|param| (group, param)).map_err(problem)
-        });
+        let groups = named.map(|(group, name)| Ok((group, signature.require(name, "group", text.place)?)));
         Ok(Self { groups: groups.collect::<Result<_, _>>()?, regex, tool })
     }
 

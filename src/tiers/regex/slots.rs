@@ -25,11 +25,10 @@ pub enum Source {
 
 impl Source {
     pub fn of(slot: &Slot, tool: &Tool, lists: &Lists) -> Result<Self, Problem> {
-        let problem = |message: String| move |advice| Problem::error(slot.place, message).help(advice);
-        let unknown = problem(format!("the slot `{}` names no param of `{}`", slot.param, tool.name));
-        let ty = &tool.signature.params[tool.signature.find(&slot.param).map_err(unknown)?].ty;
+        let ty = &tool.signature.params[tool.signature.require(&slot.param, "slot", slot.place)?].ty;
+        let unknown = |name: &str, advice| Problem::error(slot.place, format!("unknown list `{name}`")).help(advice);
         Ok(match &slot.list {
-            Some(name) => Self::List(lists.id(name).map_err(problem(format!("unknown list `{name}`")))?),
+            Some(name) => Self::List(lists.id(name).map_err(|advice| unknown(name, advice))?),
             None if ty.list.is_none() && matches!(ty.kind, Kind::Time) => Self::Clock,
             None => ty.list.map(Self::List).or(ty.reader().map(Self::Value)).unwrap_or(Self::FreeText),
         })
