@@ -93,13 +93,13 @@ def past_the_limit_in_flight() -> Iterator[tuple[str, str, float]]:
     with socket.create_server(("127.0.0.1", 0)) as silent, ExitStack() as stack:
         llm = {"base_url": f"http://127.0.0.1:{silent.getsockname()[1]}/v1", "model": "m", "timeout": "1m"}
         daemon = stack.enter_context(serve({"llm": llm, "tools": [{"name": "t"}]}))
-        for _ in range(16):
+        for _ in range(4):
             waiting = line({"id": 1, "text": "hello"})
             stack.enter_context(connect(daemon)).sendall(waiting.encode() * 1024)
         time.sleep(1)
         started = time.perf_counter()
         answer = exchange(stack.enter_context(connect(daemon)), waiting)
-        yield "Request 16,385 in flight", answer, (time.perf_counter() - started) * 1e6
+        yield "Request 4,097 for a silent LLM", answer, (time.perf_counter() - started) * 1e6
 
 
 def past_registry_limits() -> Iterator[tuple[str, str, float]]:
@@ -111,6 +111,7 @@ def past_registry_limits() -> Iterator[tuple[str, str, float]]:
         ("Aliases of aliases", "a0: &a0 [x]\n" + nested),
         ("One alias 30,000 times", f"a: &a [{'x,' * 30_000}]\nb: [{'*a,' * 30_000}]"),
         ("A regex of a billion parts", one_tool(patterns=["((a{1000}){1000}){1000}"])),
+        ("5,000 regexes of 1 MB each", one_tool(patterns=[rf"^go{n} \w{{1,40}}$" for n in range(5000)])),
         ("A regex of 1 MB", one_tool(patterns=["a" * 10**6])),
         ("A template of permuted permutations", one_tool(templates=["(a;b;c;d;e;f;g;(a;b;c;d;e;f;g;h))"])),
         ("A template of 6,000 optional words", one_tool(templates=[" ".join(f"[w{n}]" for n in range(6000))])),
@@ -126,6 +127,7 @@ def below_request_limits() -> Iterator[tuple[str, float, float]]:
         ("typos", 200, lambda size: "kitchn " * size),
         ("dates and numbers", 100, lambda size: "may 5 at 3pm " * size),
         ("Chinese characters", 500, lambda size: ("打开厨房的灯三点" * size)[:size]),
+        ("Chinese numerals", 500, lambda size: "十" * size),
         ("words of free text", 200, lambda size: "email Sam about " + "about a " * (size // 2)),
         ("clauses", 200, lambda size: "a b and " * size),
         ("list values in a request", 5000, lambda size: rooms([f"room {n}" for n in range(size)])),

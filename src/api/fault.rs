@@ -1,6 +1,7 @@
 //! What is wrong with a request, or with the daemon.
 
 use std::fmt;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -56,6 +57,10 @@ impl Fault {
 
     pub fn panicked() -> Self {
         Self::new(ErrorCode::Internal, "intentd failed on this request; its log has the place")
+    }
+
+    pub fn too_slow(limit: Duration) -> Self {
+        Self::invalid(format!("the request did not arrive within the limit of {} s", limit.as_secs()))
     }
 
     pub fn oversized(limit: usize) -> Self {

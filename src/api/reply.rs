@@ -139,6 +139,12 @@ impl Reply {
         self.explain = Some(Box::new(explanation));
     }
 
+    pub fn to_line(&self) -> Vec<u8> {
+        let mut line = Vec::with_capacity(256);
+        self.write_line(&mut line);
+        line
+    }
+
     /// Appends it as one JSON line.
     pub fn write_line(&self, out: &mut Vec<u8>) {
         serde_json::to_writer(&mut *out, self).expect("a reply has only string keys, and a Vec takes any write");

@@ -165,7 +165,8 @@ fn fits_as_id(id: &RawValue) -> bool {
 /// The reply to JSON that is no request: serde's message, with the field that it is about.
 fn diagnose(error: &serde_json::Error, text: &str) -> Box<Reply> {
     let not_json = |error: &serde_json::Error| {
-        Fault::new(ErrorCode::InvalidJson, format!("the request is not valid JSON: {error}"))
+        let cause = error.to_string().replace("recursion limit exceeded", "it is nested deeper than the limit of 127");
+        Fault::new(ErrorCode::InvalidJson, format!("the request is not valid JSON: {cause}"))
     };
     let members = match serde_json::from_str::<BTreeMap<String, &RawValue>>(text) {
         Ok(members) => members,

@@ -81,8 +81,10 @@ pub fn resolve_said(
     // The words around it settle what the first or only date leaves open.
     let settled = |when: When, span: Span| {
         let sentence = &utterance.sentence;
-        let is_past = signature.looks_back || sentence.cues_before(span).contains(Cues::SINCE);
-        let when = if sentence.cues.contains(Cues::WAKING) { when.for_waking(now) } else { when };
+        let is_past = sentence.cues_before(span).contains(Cues::SINCE)
+            || asks_about_the_past(sentence)
+            || signature.looks_back && !sentence.cues.contains(Cues::FUTURE);
+        let when = if signature.wakes { when.for_waking(now) } else { when };
         if is_past && !matches!(kind, Kind::Time) { when.looking_back(now) } else { when }
     };
     let (when, start) = match sayings.iter().find(|start| is_range(start, said)) {
@@ -93,6 +95,13 @@ pub fn resolve_said(
         }
     };
     resolve(kind, when, start, utterance.context)
+}
+
+/// "What did I have on Monday".
+fn asks_about_the_past(sentence: &Sentence) -> bool {
+    let verb = sentence.tokens.iter().find(|token| token.cues.contains(Cues::AUXILIARY));
+    sentence.cues_at(0).intersects(Cues::INQUIRY | Cues::AUXILIARY)
+        && verb.is_some_and(|verb| verb.cues.contains(Cues::PAST))
 }
 
 /// Lets one phrase fill both a date and a time param: "tomorrow at 3".

@@ -14,6 +14,8 @@ pub struct Signature {
     pub params: Vec<Param>,
     /// Its dates are past ones, so that "Monday" is the latest and not the next.
     pub looks_back: bool,
+    /// Its times are for waking up, so that "at 5" is in the morning.
+    pub wakes: bool,
     /// The JSON Schema that it was written as, whose other keywords hold too.
     pub schema: Option<(Value, jsonschema::Validator)>,
 }

@@ -93,6 +93,14 @@ impl Lessons {
         past.len() >= other.len().max(1) && !self.examples.iter().any(|example| points(example, Ordering::Greater))
     }
 
+    /// Whether a third of them do, in a tool that takes a time.
+    pub(super) fn speak_of_waking(&self, signature: &Signature) -> bool {
+        let texts = || self.examples.iter().chain(&self.samples).map(|example| &example.text).chain(&self.keywords);
+        signature.params.iter().any(|param| matches!(param.ty.kind, Kind::Time | Kind::Datetime))
+            && 3 * texts().filter(|text| Sentence::new(text).cues.contains(Cues::WAKING)).count()
+                >= texts().count().max(1)
+    }
+
     /// The tool's name as words, and what its descriptions say.
     pub fn descriptions(tool: &Tool) -> Vec<String> {
         let mut name = String::new();

@@ -14,7 +14,7 @@ use jiff::tz::TimeZone;
 
 pub use example::Example;
 pub use lessons::{Lessons, Template};
-pub use regexes::sentence_regex;
+pub use regexes::{pattern_regex, sentence_regex, simplified};
 
 use crate::args::{Context, Signature};
 use crate::grammar::{KnownLists, Lists, ListsBuilder, Rules};
@@ -95,6 +95,7 @@ impl Catalog {
             params::check_defaults(&mut tool.signature, spec, context, problems);
             let own = Lessons::compile(spec, &tool.signature, &rules, context, problems);
             tool.signature.looks_back = own.look_back(&tool.signature);
+            tool.signature.wakes = own.speak_of_waking(&tool.signature);
             lessons.push(own);
         }
         (Self { ids: name_tools(specs, problems), tools, lists, rules, zone }, lessons)

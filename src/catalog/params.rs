@@ -1,6 +1,6 @@
 //! Compiles a tool's `params`.
 
-use super::regexes::regex;
+use super::regexes::value_regex;
 use super::schema;
 use crate::args::{Context, Kind, Param, Signature, Type, convert};
 use crate::grammar::ListsBuilder;
@@ -92,7 +92,7 @@ fn compile_type(spec: &ParamSpec, place: Place, lists: &mut ListsBuilder, proble
     } else if !spec.choices.is_empty() {
         ty.list = Some(lists.add_enum(spec.choices.iter().map(|choice| choice.value.clone()).collect()));
     }
-    ty.pattern = spec.pattern.as_ref().and_then(|pattern| problems.accept(regex(pattern, pattern.place, false)));
+    ty.pattern = spec.pattern.as_ref().and_then(|pattern| problems.accept(value_regex(pattern)));
     ty
 }
 

@@ -27,7 +27,7 @@ pub fn signature(written: &At<Value>, lists: &mut ListsBuilder, problems: &mut P
     });
     let mut compiler = Compiler { root: &root, lists, budget: MOST_TYPES };
     let params = compiler.params(compiler.follow(&root), 0);
-    Signature { params, schema: problems.accept(validator).map(|validator| (root, validator)), looks_back: false }
+    Signature { params, schema: problems.accept(validator).map(|validator| (root, validator)), ..Signature::default() }
 }
 
 struct Compiler<'a, 'l> {

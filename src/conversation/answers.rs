@@ -14,10 +14,8 @@ pub const BALKS: Cues = Cues::PROHIBITION
 
 /// How many tokens the phrase at `at` has, if it means one of `wanted`.
 pub fn phrase(sentence: &Sentence, at: usize, wanted: &[Meaning]) -> Option<usize> {
-    sentence
-        .meanings(Span::new(at, sentence.tokens.len()))
-        .find(|(meaning, _)| wanted.contains(meaning))
-        .map(|(_, len)| len)
+    let rest = Span::new(at, sentence.tokens.len());
+    sentence.find_meaning(rest, |meaning| wanted.contains(&meaning).then_some(())).map(|((), len)| len)
 }
 
 /// Whether the sentence says `answer` and nothing else but courtesies. "Ok but not yet" does not.

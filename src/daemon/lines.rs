@@ -6,25 +6,31 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::future::{Either, Ready, ready};
+use futures_util::future::{BoxFuture, Either, Ready, ready};
 use futures_util::stream::{FuturesOrdered, FuturesUnordered};
 use futures_util::{FutureExt, StreamExt};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
 use tokio::task::JoinError;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::SLOWEST_SENDER;
 use super::framing::{BATCH, Framer, Line};
 use crate::api::{Fault, LARGEST_REQUEST, Reply, Request};
 use crate::service::{Handled, Reservation, Service};
 
 /// Replies that may be owed to one connection before it is read no further.
 const MOST_OWED: usize = 1024;
+const MOST_HELD_BACK: usize = 256 << 10;
 /// How often a client that has stopped sending is checked for having gone.
 const PROBE_EVERY: Duration = Duration::from_millis(50);
 
-type Pending = AbortOnDropHandle<Reply>;
+/// A reply's line, once its task has ended.
+type Pending = AbortOnDropHandle<Vec<u8>>;
+
+type Ended = Result<Vec<u8>, JoinError>;
 
 struct Connection {
     stream: UnixStream,
@@ -32,11 +38,14 @@ struct Connection {
     input: Framer,
     /// Held while a long line arrives.
     reservation: Option<Reservation>,
+    line_due: Instant,
     output: Vec<u8>,
     /// Replies with an id, which may overtake each other.
     free: FuturesUnordered<Pending>,
     /// Replies without, which keep their order.
-    ordered: FuturesOrdered<Either<Pending, Ready<Result<Reply, JoinError>>>>,
+    ordered: FuturesOrdered<Either<Pending, Ready<Ended>>>,
+    /// The bytes of those that were ready at once, and wait behind one that is not.
+    held_back: usize,
 }
 
 pub async fn serve(stream: UnixStream, service: Arc<Service>, stopping: CancellationToken) -> io::Result<()> {
@@ -49,11 +58,13 @@ pub async fn serve(stream: UnixStream, service: Arc<Service>, stopping: Cancella
         output: Vec::new(),
         free,
         ordered,
+        held_back: 0,
+        line_due: Instant::now(),
     };
     let mut stop = std::pin::pin!(stopping.cancelled().fuse());
     let mut sending = true;
     while sending || connection.owed() > 0 || connection.input.pending() > 0 {
-        let reading = sending && connection.owed() < MOST_OWED;
+        let reading = sending && connection.has_room();
 
         tokio::select! {
             biased;
@@ -69,6 +80,9 @@ pub async fn serve(stream: UnixStream, service: Arc<Service>, stopping: Cancella
 
             }
 
+            () = tokio::time::sleep_until(connection.line_due), if connection.reservation.is_some() => {
+                connection.refuse_unfinished(Fault::too_slow(SLOWEST_SENDER));
+            }
             () = tokio::time::sleep(PROBE_EVERY), if !reading => connection.probe()?,
         }
         connection.answer_lines().await?;
@@ -77,13 +91,24 @@ pub async fn serve(stream: UnixStream, service: Arc<Service>, stopping: Cancella
     Ok(())
 }
 
+fn spawn(reply: BoxFuture<'static, Reply>) -> Pending {
+    AbortOnDropHandle::new(tokio::spawn(reply.map(|reply| reply.to_line())))
+}
+
 impl Connection {
     fn owed(&self) -> usize {
         self.free.len() + self.ordered.len()
     }
 
-    fn write(&mut self, reply: Result<Reply, JoinError>) {
-        reply.unwrap_or_else(|_| Fault::panicked().into()).write_line(&mut self.output);
+    fn has_room(&self) -> bool {
+        self.owed() < MOST_OWED && self.held_back < MOST_HELD_BACK
+    }
+
+    fn write(&mut self, line: Ended) {
+        self.output.extend(line.unwrap_or_else(|_| Reply::from(Fault::panicked()).to_line()));
+        if self.ordered.is_empty() {
+            self.held_back = 0;
+        }
     }
 
     /// An empty write fails if the client has gone, and not if it has only finished sending.
@@ -102,7 +127,7 @@ impl Connection {
     }
 
     async fn answer_lines(&mut self) -> io::Result<()> {
-        while self.owed() < MOST_OWED
+        while self.has_room()
             && let Some(line) = self.input.next_line()
         {
             let request = match line {
@@ -117,12 +142,19 @@ impl Connection {
                 tokio::task::yield_now().await;
             }
         }
-        if let Err(fault) = self.service.allowance.cover(&mut self.reservation, self.input.unfinished()) {
-            self.input.drop_unfinished();
-            self.reservation = None;
-            self.answer(Err(Box::new(fault.into())));
+        let was_short = self.reservation.is_none();
+        match self.service.allowance.cover(&mut self.reservation, self.input.unfinished()) {
+            Ok(()) if was_short && self.reservation.is_some() => self.line_due = Instant::now() + SLOWEST_SENDER,
+            Ok(()) => {}
+            Err(fault) => self.refuse_unfinished(fault),
         }
         Ok(())
+    }
+
+    fn refuse_unfinished(&mut self, fault: Fault) {
+        self.input.drop_unfinished();
+        self.reservation = None;
+        self.answer(Err(Box::new(fault.into())));
     }
 
     fn answer(&mut self, request: Result<Request, Box<Reply>>) {
@@ -131,9 +163,13 @@ impl Connection {
             .map_or_else(|reply| Handled::Now(self.service.refuse(*reply)), |request| self.service.handle(request))
         {
             Handled::Now(reply) if has_id || self.ordered.is_empty() => reply.write_line(&mut self.output),
-            Handled::Now(reply) => self.ordered.push_back(Either::Right(ready(Ok(reply)))),
-            Handled::Later(reply) if has_id => self.free.push(AbortOnDropHandle::new(tokio::spawn(reply))),
-            Handled::Later(reply) => self.ordered.push_back(Either::Left(AbortOnDropHandle::new(tokio::spawn(reply)))),
+            Handled::Now(reply) => {
+                let line = reply.to_line();
+                self.held_back += line.len();
+                self.ordered.push_back(Either::Right(ready(Ok(line))));
+            }
+            Handled::Later(reply) if has_id => self.free.push(spawn(reply)),
+            Handled::Later(reply) => self.ordered.push_back(Either::Left(spawn(reply))),
         }
     }
 }

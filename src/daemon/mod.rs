@@ -9,7 +9,7 @@ mod watch;
 
 use std::future::Future;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncWriteExt, Interest};
 use tokio::net::{TcpListener, TcpStream, UnixStream};
@@ -28,7 +28,10 @@ use crate::service::Service;
 const MOST_CONNECTIONS: usize = 4096;
 /// How long requests in flight may take once the daemon is told to stop.
 const DRAIN_DEADLINE: Duration = Duration::from_secs(10);
+/// For a body or a long line.
+const SLOWEST_SENDER: Duration = Duration::from_secs(30);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
+const WARN_EVERY: Duration = Duration::from_secs(10);
 
 /// Serves until `stop` resolves, then finishes what is in flight.
 pub async fn serve(
@@ -43,6 +46,7 @@ pub async fn serve(
     // Strangers on the network cannot use up the socket's places.
     let network_places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     let accept = async {
+        let mut last_warning: Option<Instant> = None;
         loop {
             match accept(&socket, network.as_ref()).await {
                 Ok(client) => {
@@ -63,7 +67,10 @@ pub async fn serve(
                 }
                 // Most likely out of descriptors, which passes as connections close.
                 Err(error) => {
-                    tracing::warn!("cannot accept a connection: {error}");
+                    if last_warning.is_none_or(|then| then.elapsed() > WARN_EVERY) {
+                        tracing::warn!("cannot accept a connection: {error}");
+                        last_warning = Some(Instant::now());
+                    }
                     tokio::time::sleep(ACCEPT_PAUSE).await;
                 }
             }
@@ -105,15 +112,20 @@ async fn accept(socket: &Socket, network: Option<&(TcpListener, http::Access)>) 
 }
 
 /// Every HTTP method starts with a letter; anything else is taken for JSON lines.
-async fn connection(stream: UnixStream, service: Arc<Service>, stopping: CancellationToken) -> std::io::Result<()> {
+async fn speaks_http(stream: &UnixStream) -> std::io::Result<bool> {
     let mut first = [0];
-    let peek = || rustix::net::recv(&stream, &mut first, rustix::net::RecvFlags::PEEK).map_err(Into::into);
-    tokio::select! {
+    let peek = || rustix::net::recv(stream, &mut first, rustix::net::RecvFlags::PEEK).map_err(Into::into);
+    stream.async_io(Interest::READABLE, peek).await?;
+    Ok(first[0].is_ascii_alphabetic())
+}
+
+async fn connection(stream: UnixStream, service: Arc<Service>, stopping: CancellationToken) -> std::io::Result<()> {
+    let is_http = tokio::select! {
         biased;
-        peeked = stream.async_io(Interest::READABLE, peek) => peeked.map(drop)?,
+        is_http = speaks_http(&stream) => is_http?,
         () = stopping.cancelled() => return Ok(()),
-    }
-    if first[0].is_ascii_alphabetic() {
+    };
+    if is_http {
         http::serve(stream, service, http::Access::Owner, stopping).await
     } else {
         lines::serve(stream, service, stopping).await
@@ -121,8 +133,10 @@ async fn connection(stream: UnixStream, service: Arc<Service>, stopping: Cancell
 }
 
 async fn turn_away(mut stream: UnixStream) -> std::io::Result<()> {
-    let mut line = Vec::new();
-    Reply::from(Fault::new(ErrorCode::Overloaded, format!("the limit of {MOST_CONNECTIONS} connections is reached")))
-        .write_line(&mut line);
-    stream.write_all(&line).await
+    let fault = Fault::new(ErrorCode::Overloaded, format!("the limit of {MOST_CONNECTIONS} connections is reached"));
+    let line = Reply::from(fault).to_line();
+    let is_http = matches!(tokio::time::timeout(ACCEPT_PAUSE, speaks_http(&stream)).await, Ok(Ok(true)));
+    let head =
+        format!("HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", line.len());
+    stream.write_all(&[if is_http { head.as_bytes() } else { &[] }, &line].concat()).await
 }

@@ -77,7 +77,9 @@ fn records(source: &Source) -> Result<Vec<(usize, Value)>> {
     match &*extension(&source.path) {
         "yaml" | "yml" => {
             let items: Vec<At<Value>> = read_yaml(source)?;
-            Ok(items.into_iter().map(|item| (source.line_of(item.place.offset()), item.value)).collect())
+            let newlines: Vec<_> = memchr::memchr_iter(b'\n', source.text.as_bytes()).collect();
+            let line = |offset: usize| 1 + newlines.partition_point(|newline| *newline < offset);
+            Ok(items.into_iter().map(|item| (line(item.place.offset()), item.value)).collect())
         }
         "csv" | "tsv" => table::read(&source.text, &["text"])?
             .into_iter()

@@ -20,7 +20,7 @@ impl Source {
         std::fs::File::open(path)
             .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_string(&mut text))
             .with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(text.len() <= LARGEST_FILE, "{} is larger than the limit of 64 MB", path.display());
+        ensure!(text.len() <= LARGEST_FILE, "{} is larger than the limit of 64 MiB", path.display());
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
         Ok(Self { path: path.into(), text })
     }

@@ -15,8 +15,9 @@ pub use profile::Profile;
 
 use crate::args::{Argument, Param, Utterance};
 use crate::grammar::Hit;
-use crate::text::{Polarity, Span};
+use crate::text::{Cues, Meaning, Polarity, Span, TokenKind};
 use forms::Forms;
+use profile::first_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -77,13 +78,40 @@ impl Case<'_> {
         let by_form = by_form.into_iter().find(|(forms, _)| unexpected.intersects(*forms)).map(|(_, doubt)| doubt);
         by_form
             .or_else(|| swallowed(self.profile, self.params, self.arguments, self.utterance))
-            .or_else(|| self.is_opposite().then_some(Doubt::Opposite))
+            .or_else(|| (self.is_opposite() || self.orders_a_change()).then_some(Doubt::Opposite))
             .or_else(|| self.leftover())
             .or_else(|| self.miscast())
     }
 
     fn is_spoken_for(&self, index: usize) -> bool {
         self.matched.has(index) || self.arguments.iter().any(|argument| argument.span.has(index))
+    }
+
+    /// "Clear my calendar" and "reset the password", to a tool that only looks something up.
+    fn orders_a_change(&self) -> bool {
+        let sentence = &self.utterance.sentence;
+        if !self.profile.only_looks_up(self.params) {
+            return false;
+        }
+        let orders = |index: usize| {
+            let token = &sentence.tokens[index];
+            let alters = sentence
+                .meanings(Span::new(index, sentence.tokens.len()))
+                .any(|(meaning, _)| meaning == Meaning::Alters);
+            (alters || token.polarity.meets(Polarity::ADD.with(Polarity::REMOVE)))
+                && !self.is_spoken_for(index)
+                && !self.profile.opens_with(sentence, index)
+        };
+        // A Chinese verb may follow its object.
+        let chinese = sentence
+            .whole()
+            .indices()
+            .filter(|index| sentence.tokens[*index].kind == TokenKind::Han && self.is_unexplained(*index));
+        first_word(sentence)
+            .filter(|first| !sentence.cues_at(*first).contains(Cues::IDIOM))
+            .into_iter()
+            .chain(chinese)
+            .any(orders)
     }
 
     fn is_opposite(&self) -> bool {

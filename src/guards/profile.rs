@@ -2,7 +2,7 @@
 
 use super::forms::{self, Forms};
 use super::{leftovers, roles};
-use crate::args::{Context, Kind, Utterance};
+use crate::args::{Context, Kind, Param, Utterance};
 use crate::catalog::{Example, Lessons, Tool};
 use crate::text::{Cues, Polarity, Sentence, Span, TokenKind, hash_text, stem};
 
@@ -174,6 +174,20 @@ impl Profile {
         self.examples < ENOUGH_EXAMPLES
     }
 
+    /// All that is known of it is questions or bare keywords. Many examples and no params make a
+    /// topic, such as "card lost", which any form may be about.
+    pub(super) fn only_looks_up(&self, params: &[Param]) -> bool {
+        let is_topic = params.is_empty() && !self.has_few_examples();
+        self.is_conversational && !is_topic
+            || self.is_sparse && params.is_empty() && self.polarity == Polarity::default()
+    }
+
+    /// Whether token `index` opens one of its commands, or with no examples is any word of its own.
+    pub(super) fn opens_with(&self, sentence: &Sentence, index: usize) -> bool {
+        self.openers.binary_search(&sentence.tokens[index].hash).is_ok()
+            || self.is_sparse && self.knows(sentence.word(index))
+    }
+
     pub fn knows(&self, word: &str) -> bool {
         self.words.binary_search(&stem(word)).is_ok()
     }
@@ -219,7 +233,7 @@ impl Profile {
     }
 }
 
-fn first_word(sentence: &Sentence) -> Option<usize> {
+pub(super) fn first_word(sentence: &Sentence) -> Option<usize> {
     let polite =
         |cues: Cues| cues.contains(Cues::REQUEST) || cues.contains(Cues::FILLER) && !cues.contains(Cues::LOOK_UP);
     let first = sentence

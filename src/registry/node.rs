@@ -15,6 +15,8 @@ use super::{Place, Problem};
 
 /// How much more than its own size a file may grow to through aliases.
 const ALIAS_ALLOWANCE: usize = 4 << 20;
+const TOO_DEEP: &str = "it is nested deeper than the limit of 128";
+const TOO_ALIASED: &str = "its aliases repeat too much; the limit is 4 MiB";
 /// The least that a node is counted as.
 const NODE_COST: usize = 2;
 /// How far ahead a scalar that was not lent is looked for.
@@ -40,11 +42,8 @@ impl Node {
     pub fn from_yaml(text: &str, file: u16) -> Result<Self, Problem> {
         // serde_yaml refuses deep nesting only after scanning it all, in time that grows with the square of the depth.
         let mut openings = deep_places(text).filter_map(|end| Self::read(&text[..end], file).err());
-        let too_deep = openings.find(|problem| problem.message.contains("recursion limit"));
-        too_deep.map_or_else(
-            || Self::read(text, file),
-            |problem| Err(Problem::error(problem.place, "this is nested deeper than the limit of 128")),
-        )
+        let too_deep = openings.find(|problem| problem.message.contains(TOO_DEEP));
+        too_deep.map_or_else(|| Self::read(text, file), Err)
     }
 
     fn read(text: &str, file: u16) -> Result<Self, Problem> {
@@ -54,7 +53,11 @@ impl Node {
                 let line: usize = text.split_inclusive('\n').take(at.line() - 1).map(str::len).sum();
                 text[line..].char_indices().nth(at.column() - 1).map_or(text.len(), |(column, _)| line + column)
             });
-            let problem = Problem::error(Place::new(file, offset, 0), format!("invalid YAML: {error}"));
+            let cause = error
+                .to_string()
+                .replace("recursion limit exceeded", TOO_DEEP)
+                .replace("repetition limit exceeded", TOO_ALIASED);
+            let problem = Problem::error(Place::new(file, offset, 0), format!("invalid YAML: {cause}"));
             problem.help("indent with spaces, and put quotes around text that starts with [ { * & or holds \": \"")
         })
     }
@@ -101,7 +104,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn node<E: de::Error>(&self, offset: usize, len: usize, shape: Shape) -> Result<Node, E> {
         let size = NODE_COST + if let Shape::Text(text) = &shape { text.len() } else { 0 };
-        let budget = self.budget.get().checked_sub(size).ok_or_else(|| E::custom("its aliases add more than 4 MB"))?;
+        let budget = self.budget.get().checked_sub(size).ok_or_else(|| E::custom(TOO_ALIASED))?;
         self.budget.set(budget);
         self.cursor.set(self.cursor.get().max(offset + len));
         Ok(Node { place: Place::new(self.file, offset, len), shape })

@@ -1,5 +1,6 @@
 //! What is wrong with a registry, where, and the way out.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -147,7 +148,22 @@ impl std::error::Error for Report {}
 
 /// Advice for a name that is not among the `known` ones.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    /// Of more names, only those that share most of their ends with it are weighed.
+    const MOST_COMPARED: usize = 50;
     let mut known: Vec<_> = known.into_iter().collect();
+    if known.len() > MOST_COMPARED {
+        let shared = |other: &str| {
+            name.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count()
+                + name.bytes().rev().zip(other.bytes().rev()).take_while(|(a, b)| a == b).count()
+        };
+        let mut ranked: Vec<_> = known.iter().map(|other| (Reverse(shared(other)), *other)).collect();
+        known = ranked
+            .select_nth_unstable_by_key(MOST_COMPARED, |(shared, _)| *shared)
+            .0
+            .iter()
+            .map(|(_, other)| *other)
+            .collect();
+    }
     known.sort_unstable();
     let opening = |name: &str| name[..name.floor_char_boundary(100)].to_lowercase();
     let name = opening(name);

@@ -132,7 +132,7 @@ impl Registry {
             }
             let (source, file) = (Source::read(&path)?, self.files.len().try_into().context("too many files")?);
             let size = source.text.len() + self.files.iter().map(|source| source.text.len()).sum::<usize>();
-            ensure!(size <= LARGEST_FILE, "together the registry's files are larger than the limit of 64 MB");
+            ensure!(size <= LARGEST_FILE, "together the registry's files are larger than the limit of 64 MiB");
             let included: IncludedSpec = parse_file(&source, file, &mut self.problems);
             self.files.push(source);
             self.check_version(included.version);

@@ -62,7 +62,14 @@ impl Inquiry<'_> {
         }
         let mut pieces = pieces(utterance, &cuts);
         if pieces.len() > MOST_CLAUSES {
-            return if matched.is_some() { Split::Whole } else { Split::Unsure(Pass::because(Reason::TooManyCalls)) };
+            return if matched.is_some() {
+                Split::Whole
+            } else {
+                Split::Unsure(Pass::detailed(
+                    Reason::TooManyCalls,
+                    format!("a sentence may hold {MOST_CLAUSES} clauses"),
+                ))
+            };
         }
         let mut parts: Vec<Part> = pieces.drain(..pieces.len().min(1)).collect();
         let is_bare = |part: &Part| !part.span.indices().any(|index| sentence.tokens[index].is_content());

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::api::{ErrorCode, Fault};
+use crate::api::{ErrorCode, Fault, Request};
 
 const MOST_IN_FLIGHT: usize = 16_384;
 /// A request counts once for each of these that it holds, so together they hold 256 MiB.
 const UNIT: usize = 16 << 10;
+const PROMPT: usize = 64 << 10;
 /// A connection may buffer this much without asking.
 const OWN_BUFFER: usize = 128 << 10;
 
@@ -24,12 +25,17 @@ impl Default for Allowance {
 }
 
 impl Allowance {
-    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Fault> {
+    fn reserve(&self, bytes: usize) -> Result<Reservation, Fault> {
         let units = bytes.div_ceil(UNIT).clamp(1, MOST_IN_FLIGHT) as u32;
         Arc::clone(&self.0).try_acquire_many_owned(units).map(Reservation).map_err(|_| {
-            let message = format!("the limit of {MOST_IN_FLIGHT} requests or 256 MiB in flight is reached");
+            let message = format!("the limit on requests in flight is reached: {MOST_IN_FLIGHT} of them, or 256 MiB");
             Fault::new(ErrorCode::Overloaded, message)
         })
+    }
+
+    /// For a request that waits. One that may reach the LLM also holds its prompt.
+    pub fn admit(&self, request: &Request, may_reach_llm: bool) -> Result<Reservation, Fault> {
+        self.reserve(request.weight.max(if may_reach_llm { PROMPT } else { 0 }))
     }
 
     /// Grows `held` to cover a request of which `bytes` have arrived.

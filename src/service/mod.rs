@@ -134,7 +134,7 @@ impl Service {
             Op::Route | Op::Run | Op::Call | Op::Result | Op::Chat => {
                 let router = self.router();
                 request.check_turn()?;
-                let reservation = self.allowance.reserve(request.weight)?;
+                let reservation = self.allowance.admit(&request, router.llm.is_some())?;
                 let query = request.query(&router)?;
                 self.take_turn(request, router, query, reservation)
             }
@@ -153,7 +153,7 @@ impl Service {
             return Ok(Handled::Now(self.conclude(&inquiry, &request, decision, started)));
         }
         let (service, router, reservation) =
-            (Arc::clone(self), Arc::clone(&router), self.allowance.reserve(request.weight)?);
+            (Arc::clone(self), Arc::clone(&router), self.allowance.admit(&request, decision.is_open)?);
         Ok(Handled::Later(Box::pin(async move {
             let _reservation = reservation;
             let (inquiry, text) = (router.inquire(&query), request.text.as_deref().unwrap_or_default());

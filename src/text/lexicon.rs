@@ -22,7 +22,7 @@ impl Phrase {
     }
 
     #[inline]
-    fn starts(&self, tokens: &[Token]) -> bool {
+    pub fn starts(&self, tokens: &[Token]) -> bool {
         self.len() <= tokens.len() && self.rest.iter().zip(&tokens[1..]).all(|(hash, token)| *hash == token.hash)
     }
 }
@@ -87,7 +87,7 @@ pub(super) fn annotate(tokens: &mut [Token]) -> Cues {
             tokens[at].may_be_value |= entry.may_be_value;
             let mut longer = entry.phrases[..entry.longer]
                 .iter()
-                .filter(|phrase| !phrase.meaning.is_only_an_answer() && phrase.starts(&tokens[at..]))
+                .filter(|phrase| !phrase.meaning.is_only_sought() && phrase.starts(&tokens[at..]))
                 .peekable();
             len = longer.peek().map_or(1, |longest| longest.len());
             (cues, polarity) =

@@ -66,8 +66,10 @@ bitflags::bitflags! {
         const DIFFERENCE = 1 << 28;
         /// Tells of what has happened: "spent", 花了.
         const PAST = 1 << 29;
-        /// Makes a small hour likelier in the morning: "wake", 起床.
+        /// Speaks of getting up: "wake", 起床.
         const WAKING = 1 << 30;
+        /// Tells of what is to come: "will".
+        const FUTURE = 1 << 31;
 
         const CONNECTIVE = Self::AND.bits() | Self::THEN.bits() | Self::AFTER.bits()
             | Self::BEFORE.bits() | Self::BEFORE_THAT.bits();
@@ -168,6 +170,8 @@ pub enum Meaning {
     Hesitation,
     /// What a model writes for a value that it does not have.
     Placeholder,
+    /// A verb that changes or hands on something: "reset", 修改.
+    Alters,
 
     Numeral(u8),
     Ordinal(u8),
@@ -267,11 +271,14 @@ impl Meaning {
         1 << (index.finish() % 64)
     }
 
-    /// Whether it holds only where an answer is expected. Elsewhere such a phrase is just its
+    /// Whether it holds only where it is looked for. Elsewhere such a phrase is just its
     /// words: the 先不要 that refuses must not hide the 不要 that forbids.
-    pub(super) fn is_only_an_answer(self) -> bool {
+    pub(super) fn is_only_sought(self) -> bool {
         use Meaning::*;
-        matches!(self, Boolean(_) | Yes | No | Instead | Choose | Label | Courtesy | Final | Hesitation | Placeholder)
+        matches!(
+            self,
+            Boolean(_) | Yes | No | Instead | Choose | Label | Courtesy | Final | Hesitation | Placeholder | Alters
+        )
     }
 
     pub(super) fn cues(self) -> Cues {

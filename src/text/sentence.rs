@@ -95,6 +95,17 @@ impl<'a> Sentence<'a> {
         lexicon::phrases_at(&self.tokens[span.indices()]).map(|phrase| (phrase.meaning, phrase.len()))
     }
 
+    /// The first of those that `pick` takes. It is quicker, because it compares words only for that one.
+    #[inline]
+    pub fn find_meaning<T>(&self, span: Span, pick: impl Fn(Meaning) -> Option<T>) -> Option<(T, usize)> {
+        let tokens = &self.tokens[span.indices()];
+        tokens
+            .first()?
+            .phrases
+            .iter()
+            .find_map(|phrase| Some((pick(phrase.meaning).filter(|_| phrase.starts(tokens))?, phrase.len())))
+    }
+
     /// `span` without the punctuation at its ends.
     pub fn trim(&self, mut span: Span) -> Span {
         while !span.is_empty() && self.tokens[span.start].is_pause() {

@@ -57,8 +57,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn take<T>(&mut self, pick: impl Fn(Meaning) -> Option<T>) -> Option<T> {
         self.token().filter(|token| token.kinds != 0)?;
-        let mut meanings = self.sentence.meanings(Span::new(self.at, self.end));
-        let (result, len) = meanings.find_map(|(meaning, len)| Some((pick(meaning)?, len)))?;
+        let (result, len) = self.sentence.find_meaning(Span::new(self.at, self.end), pick)?;
         self.at += len;
         Some(result)
     }

@@ -16,6 +16,9 @@ pub use when::When;
 use crate::text::{Cues, Meaning, Sentence, Span, Token, TokenKind};
 use cursor::Cursor;
 
+/// The most tokens in a number, duration or date.
+const LONGEST_VALUE: usize = 64;
+
 /// The kinds of value that have a grammar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reader {
@@ -88,6 +91,9 @@ pub fn read_whole(reader: Reader, sentence: &Sentence) -> Option<Value> {
 }
 
 fn read(reader: Reader, mut cursor: Cursor) -> Option<(Value, usize)> {
+    if !matches!(reader, Reader::Email | Reader::Url) {
+        cursor.end = cursor.end.min(cursor.at + LONGEST_VALUE);
+    }
     let value = match reader {
         Reader::Number => Value::Number(number::quantity(&mut cursor)?),
         Reader::Duration => Value::Duration(length::length(&mut cursor)?),

@@ -3,7 +3,10 @@
 use smallvec::SmallVec;
 
 use super::cursor::{Cursor, take};
-use crate::text::{Meaning::*, TokenKind};
+use crate::text::{Meaning::*, TokenKind, Unit};
+
+/// In tokens.
+const LONGEST_DENOMINATOR: usize = 7;
 
 /// A number with its sign, fraction or per cent. 50% is 50.
 pub fn quantity(c: &mut Cursor) -> Option<f64> {
@@ -65,7 +68,11 @@ fn fraction(c: &mut Cursor) -> Option<f64> {
     };
     let parts_of = |c: &mut Cursor| {
         let start = c.at;
-        (!c.sentence.plain.is_ascii()).then_some(())?;
+        // Reading the denominator may come back here, so without this a run of 十 would take exponential time.
+        c.sentence.tokens[start..c.end]
+            .iter()
+            .take(LONGEST_DENOMINATOR + 1)
+            .find(|token| token.kinds & PartsOf.kind() != 0)?;
         let below = cardinal(c)?;
         let per_cent = c.at == start + 1 && c.sentence.tokens[start].kind == TokenKind::Han && below == 100.0;
         c.eat(PartsOf)?;
@@ -98,7 +105,7 @@ fn decimal(c: &mut Cursor) -> Option<f64> {
             digits = below_hundred(c)?.to_string();
         }
         // 三点五十 and 三点一刻 are times.
-        let timely = take!({ *c }, Scale(10.0) | Field(crate::text::Unit::QuarterHour) => ()).is_some();
+        let timely = take!({ *c }, Scale(10.0) | Field(Unit::QuarterHour) => ()).is_some();
         format!("0.{digits}").parse::<f64>().ok().filter(|_| !digits.is_empty() && !timely)
     });
     Some(decimals.map_or(whole, |decimals| (whole + decimals) * scales(c)))
@@ -138,7 +145,7 @@ pub fn cardinal(c: &mut Cursor) -> Option<f64> {
         let gap = next.eat(Plus).is_some();
         if gap && han && next.sees(Scale(10.0)) {
             c.at = next.at;
-        } else if { next }.attempt(fraction).is_none() || !gap {
+        } else if !gap || { next }.attempt(fraction).is_none() {
             count = self::count(&mut next).filter(|count| *count < scale);
             c.at = if count.is_some() { next.at } else { c.at };
             // In 两万五 the last digit takes the next scale down; in 两万零五 it does not.
@@ -152,6 +159,7 @@ pub fn cardinal(c: &mut Cursor) -> Option<f64> {
 /// Chinese digits read one by one, as in 二零二七, if there are at least `fewest`.
 pub fn spelled_out(c: &mut Cursor, fewest: usize) -> Option<f64> {
     let (start, mut number) = (c.at, 0.0);
+    c.sentence.tokens.get(start + fewest - 1).filter(|last| last.kinds & Numeral(0).kind() != 0)?;
     while let Some(digit) = c.attempt(|c| if c.at_han() { take!(c, Numeral(digit) => digit) } else { None }) {
         number = number * 10.0 + f64::from(digit);
     }

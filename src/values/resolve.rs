@@ -1,5 +1,6 @@
 //! Turns a date or time as said into one on the calendar. `docs/values.md` gives the rules.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use jiff::civil::{Date, DateTime, Time};
@@ -140,13 +141,13 @@ impl When {
         })
     }
 
-    /// The same, for waking up: a bare 5:30 is in the morning, unless the afternoon's is near enough for a nap.
+    /// The same, for waking up: a bare hour is in the morning, unless it is early this afternoon and near enough for a nap.
     pub fn for_waking(self, now: &ZonedDateTime) -> Self {
-        const NAP: std::ops::RangeInclusive<i64> = 0..=6 * 3600;
-        let is_small_hour = self.readings().is_ok_and(|(likely, other)| other.is_some_and(|other| other < likely))
-            && self.clock.is_some_and(|clock| clock.hour != 12);
-        let is_nap = self.datetime(now, None).is_ok_and(|at| NAP.contains(&at.duration_since(now).as_secs()));
-        if is_small_hour && !is_nap { Self { part: Some(DayPart::Early), ..self } } else { self }
+        const NAP: RangeInclusive<i64> = 0..=6 * 3600;
+        let is_open = self.readings().is_ok_and(|(_, other)| other.is_some());
+        let Some(Clock { hour: hour @ ..12, .. }) = self.clock.filter(|_| is_open) else { return self };
+        let is_near = self.datetime(now, None).is_ok_and(|at| NAP.contains(&at.duration_since(now).as_secs()));
+        if hour < FIRST_MORNING_HOUR && is_near { self } else { Self { part: Some(DayPart::Early), ..self } }
     }
 
     /// This start of a range, with the year, day and half of the day that only its `end` names:

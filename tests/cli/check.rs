@@ -73,7 +73,7 @@ fn refuses_what_is_empty_unreadable_or_explosive() {
         (b"version: 2\ntools: []", "reads version 1"),
         (b"include: [gone.yaml]", "no such file"),
         (b"tools: [{name: a, parameters: {properties: {x: {$ref: 'file:///etc/passwd'}}}}]", "invalid JSON Schema"),
-        (wide.as_bytes(), "aliases add more"),
+        (wide.as_bytes(), "aliases repeat too much"),
         (doubling.as_bytes(), "more than 20000 parts"),
     ] {
         let folder = Folder::empty();

@@ -51,7 +51,7 @@ fn a_bad_line_costs_one_clear_error() {
         (b"{\"op\": \"fly\"}", "invalid_request", "`op`"),
         (b"{\"text\": \"a\", \"now\": \"soon\"}", "invalid_request", "`now`"),
         (b"{\"text\": \"a\", \"timezone\": \"Mars\"}", "invalid_request", "`timezone`"),
-        (deep.as_bytes(), "invalid_json", "recursion limit"),
+        (deep.as_bytes(), "invalid_json", "limit of 127"),
         (long.as_bytes(), "too_large", "16384"),
         (oversized.as_bytes(), "too_large", "4194304"),
     ] {

@@ -21,6 +21,7 @@ tools:
     params: {grams: integer}
     examples: [feed the cat, 'feed the cat [40](grams) grams', give the cat some food]
   - {name: door.lock, keywords: [lock, door]}
+  - {name: wifi.password, keywords: [wifi password, wifi密码]}
   - {name: vacuum.start, keywords: [vacuum]}
   - {name: file.list, templates: [list files], run: {command: [echo, '[{\"path\": \"a\"}, {\"path\": \"b\"}]']}}
   - {name: file.delete, params: {path: {required: true}}, templates: ['delete file [{path}]']}
@@ -50,6 +51,8 @@ fn a_value_in_another_role_is_no_argument() {
             "晚点关厨房的灯",
             "厨房的灯开着",
             "Bob wants to restart redis",
+            "clear my calendar tomorrow",
+            "wipe my schedule for Friday",
         ],
     );
     let daemon = Daemon::start(OFFICE);
@@ -70,6 +73,8 @@ fn a_value_in_another_role_is_no_argument() {
             "buy a new vacuum",
             "open the door lock",
             "show refunds",
+            "reset wifi password",
+            "把wifi密码发给张伟",
             "front door lock status",
         ],
     );
@@ -78,6 +83,7 @@ fn a_value_in_another_role_is_no_argument() {
         ("feed the cat 50 grams", "cat.feed grams=50"),
         ("start the vacuum", "vacuum.start"),
         ("lock the front door", "door.lock"),
+        ("what's the wifi password", "wifi.password"),
         ("show sales from Dec 1 to Dec 31 2026", "sales.report since=2026-12-01 until=2026-12-31"),
         ("show sales from Dec 1 to Jan 3 2026", "sales.report since=2025-12-01 until=2026-01-03"),
     ]);
@@ -195,13 +201,13 @@ fn a_model_may_not_drop_what_the_user_said() {
 
 #[test]
 fn an_open_date_is_settled_by_what_the_tool_is_for() {
-    let spending =
-        "  - {name: expense.log, params: {amount: number, day: date}, templates: ['spent {amount} {day}']}\n";
+    let spending = "  - {name: alarm.set, params: {at: datetime}, templates: ['wake me {at}']}\n  - {name: expense.log, params: {amount: number, day: date}, templates: ['spent {amount} {day}']}\n";
     Daemon::start(&(OFFICE.to_owned() + spending)).expect(&[
         ("sales since Friday", "sales.report since=2027-01-01"),
         ("show sales from Jan 1 to Jan 5", "sales.report since=2027-01-01 until=2027-01-05"),
         ("show sales from Dec 1 to Dec 31", "sales.report since=2026-12-01 until=2026-12-31"),
         ("spent 30 on Tuesday", "expense.log amount=30 day=2026-12-29"),
+        ("wake me at 7", "alarm.set at=2027-01-05T07:00:00+08:00"),
         ("spent 30 on Monday", "expense.log amount=30 day=2027-01-04"),
         ("spent 30 on the 20th", "expense.log amount=30 day=2026-12-20"),
     ]);
@@ -209,6 +215,8 @@ fn an_open_date_is_settled_by_what_the_tool_is_for() {
         ("weather in Oslo on Tuesday", "weather.get city=Oslo day=2027-01-05"),
         ("wake me at 5:30", "alarm.set time=05:30:00"),
         ("五点半叫我起床", "alarm.set time=05:30:00"),
+        ("get me up at five", "alarm.set time=05:00:00"),
+        ("what did I have on Friday", "calendar.list day=2027-01-01"),
         ("wake me at 2", "alarm.set time=14:00:00"),
         ("book a room from 5pm to 3pm", "-"),
     ]);

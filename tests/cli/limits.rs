@@ -3,6 +3,7 @@
 use rustix::process::{Pid, Resource, Rlimit, prlimit};
 use serde_json::json;
 
+use crate::support::model::{Act, Mock};
 use crate::support::{Daemon, Folder, eventually, shipped, summary};
 
 #[test]
@@ -69,4 +70,32 @@ fn running_out_of_descriptors_is_survived() {
     assert_eq!(summary(&early.ask(json!({"text": "ping"}))), "ping");
     drop(crowd);
     eventually("the edit is loaded", || summary(&daemon.route("pong")) == "pong");
+}
+
+#[test]
+fn a_run_of_numerals_is_answered() {
+    let daemon = Daemon::start(&shipped());
+    for numerals in ["十", "二十", "一", "百零", "万又", "百零百零百分之"] {
+        daemon.expect(&[(&numerals.repeat(16_000 / numerals.len()), "-")]);
+    }
+}
+
+#[test]
+fn replies_do_not_pile_up_behind_a_slow_one() {
+    let model = Mock::playing(vec![Act::Stall]);
+    let daemon =
+        Daemon::start(&format!("{}tools: [{{name: ping, description: {}}}]", model.block(""), "a".repeat(100_000)));
+    let mut connection = daemon.connect();
+    connection.send_bytes(
+        format!("{{\"text\": \"hello\"}}\n{}", "{\"op\": \"tools\"}\n{\"text\": \"ping\"}\n".repeat(100)).as_bytes(),
+    );
+    eventually("the model is asked", || !model.seen().is_empty());
+    assert_eq!(daemon.ask(json!({"op": "stats"}))["total"], 2);
+}
+
+#[test]
+fn words_that_stand_for_very_many_values_are_still_ambiguous() {
+    let values: Vec<_> = (0..5000).map(|n| json!({"value": format!("s{n}"), "say": ["foo"]})).collect();
+    let reply = Daemon::start(&shipped()).ask(json!({"text": "restart foo", "lists": {"service": values}}));
+    assert_eq!(reply["status"], "ambiguous");
 }

@@ -6,7 +6,6 @@ mod completions;
 use std::convert::Infallible;
 use std::io;
 use std::sync::Arc;
-use std::time::Duration;
 
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full};
@@ -22,6 +21,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use access::Access;
 
+use super::SLOWEST_SENDER;
 use crate::api::{ErrorCode, Fault, LARGEST_REQUEST, Op, Reply, Request, openapi};
 use crate::service::{Reservation, Service};
 
@@ -29,7 +29,6 @@ const JSON: &str = "application/json";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 const COMPLETIONS: &str = "/v1/chat/completions";
 const CONSOLE_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src 'self'; frame-ancestors 'none'";
-const SLOWEST_SENDER: Duration = Duration::from_secs(30);
 
 type Response = hyper::Response<UnsyncBoxBody<Bytes, reqwest::Error>>;
 
@@ -129,9 +128,7 @@ async fn read_body(
         }
         Ok(())
     };
-    tokio::time::timeout(SLOWEST_SENDER, read)
-        .await
-        .map_err(|_| Fault::invalid("the body did not arrive within 30 s"))??;
+    tokio::time::timeout(SLOWEST_SENDER, read).await.map_err(|_| Fault::too_slow(SLOWEST_SENDER))??;
     kept
 }
 
@@ -142,9 +139,7 @@ fn page(content_type: &'static str, body: impl Into<Bytes>) -> Response {
 }
 
 fn from_reply(reply: &Reply) -> Response {
-    let mut body = Vec::with_capacity(256);
-    reply.write_line(&mut body);
-    let mut response = page(JSON, body);
+    let mut response = page(JSON, reply.to_line());
     *response.status_mut() = reply
         .error
         .as_ref()

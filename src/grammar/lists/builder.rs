@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Layer, List, ListId, Lists, Member, by_sound, find_id};
+use super::{Layer, List, ListId, Lists, MOST_MEANINGS, Member, by_sound, find_id};
 use crate::grammar::{Builder, Expr, Phrases, Rules, sample};
 use crate::registry::spec::ListSpec;
 use crate::registry::{Entries, Problem, Problems};
@@ -127,7 +127,15 @@ impl<'a> ListsBuilder<'a> {
         Ok(())
     }
 
-    pub fn build(self, problems: &mut Problems) -> Lists {
+    pub fn build(mut self, problems: &mut Problems) -> Lists {
+        self.literal.sort_unstable();
+        self.literal.dedup();
+        let same_words = self.literal.chunk_by(|a, b| (&a.0, a.1.0) == (&b.0, b.1.0));
+        let mut is_kept = same_words
+            .flat_map(|same| (0..same.len()).map(|rank| rank < MOST_MEANINGS))
+            .collect::<Vec<_>>()
+            .into_iter();
+        self.literal.retain(|_| is_kept.next() == Some(true));
         let mendable = || self.literal.iter().filter(|(_, (list, _))| !self.lists[list.0 as usize].exact);
         let chinese = mendable().filter(|(spoken, _)| spoken.matches(is_unspaced).count() > 1);
         Lists {

@@ -22,6 +22,9 @@ impl ListId {
     pub const SKIP_WORDS: Self = Self(0);
 }
 
+/// Words that stand for more of a list's values than this offer only so many to choose from.
+const MOST_MEANINGS: usize = 32;
+
 /// A list and the index of one of its values.
 type Member = (ListId, u32);
 
@@ -90,9 +93,14 @@ impl Lists {
             let span = sentence.whole_words(bytes.clone());
             hits.extend(members.iter().map(|member| self.hit(bytes.clone(), span, *member)));
         }
+        let mut run = (None, 0);
         self.templated.match_parts(sentence, |start, found| {
             let member = self.templated_members[found.id as usize];
-            hits.push(self.hit(start..found.end, sentence.whole_words(start..found.end), member));
+            let place = Some((start, found.end, member.0));
+            run = (place, if run.0 == place { run.1 + 1 } else { 0 });
+            if run.1 < MOST_MEANINGS {
+                hits.push(self.hit(start..found.end, sentence.whole_words(start..found.end), member));
+            }
         });
     }
 

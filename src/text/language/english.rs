@@ -59,11 +59,11 @@ const WORDS: &[(Meaning, &str)] = &[
         have i|have you|have we|have they|isn't|aren't|wasn't|weren't|doesn't|didn't|hasn't"),
     (Cue(Cues::SUBJECT), "i|i'm|i've|i'll|i'd|we|we're|we've|we'll|he|he's|she|she's|they|they're|they've|it|it's|that's|there's|\
         you're|you've|someone|somebody|everyone|everybody|people"),
-    (Cue(Cues::REMARK), "already|earlier|used to|seems|seemed|keeps|kept|went|broke|broken|crashed|failed|forgot|took|usually|i hate|i love|\
+    (Cue(Cues::REMARK), "already|earlier|used to|seems|seemed|keeps|kept|went|broke|broken|died|crashed|failed|forgot|took|usually|i hate|i love|\
         i like|i think|i guess|i hope|thanks for|thank you for"),
     (Cue(Cues::REPORT), "said|says|told|tells|asked|asks|mentioned|suggested|wrote|claims|claimed|heard|according to|wants to|wanted to"),
     (Cue(Cues::CONDITION), "if|unless|except|apart from|other than|instead of|rather than|without|but|in case|as long as|as soon as|\
-        only when|whenever|maybe|perhaps|suppose|imagine|pretend|later|someday|eventually"),
+        only when|whenever|maybe|perhaps|almost|nearly|suppose|imagine|pretend|later|someday|eventually"),
     (Cue(Cues::LOOK_UP), "show|tell|list|check|get|find|look|search|read|display|view|see|know|query|fetch|retrieve|calculate|compute|convert|report"),
     (Cue(Cues::AND), "and|&|and also|plus|as well as|also|meanwhile"),
     (Cue(Cues::FIRST), "first|firstly|first of all"),
@@ -73,6 +73,8 @@ const WORDS: &[(Meaning, &str)] = &[
     (Cue(Cues::OR), "or"),
     (Cue(Cues::DIRECTION), "from|until|till"), (Cue(Cues::SINCE), "since"), (Cue(Cues::DIFFERENCE), "by"),
     (Cue(Cues::PAST), "was|were|did|spent|paid|bought|sold|ate|drank|slept|ran|went|took|worked|happened|logged|received"),
+    (Cue(Cues::FUTURE), "will|i'll|we'll|gonna"),
+    (Alters, "reset|change|modify|edit|update|rename|move|reschedule|schedule|book|put|wipe|send|share|replace|set"),
     (Cue(Cues::WAKING), "wake|awake|alarm"),
     (Cue(Cues::IDIOM), "go off|goes off|take off|day off|days off|time off|no one|one more|one of|the one|that one|this one|which one|at once|a second|a sec|a minute|first class|first of all|\
         good morning|good afternoon|good evening|good night|one way|one-way|second hand|one on one|no problem|no worries"),

@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use regex::Regex;
+use regex_automata::PatternID;
+use regex_automata::meta::Regex;
 use smallvec::SmallVec;
 
 use super::{Contest, literals};
@@ -17,6 +19,9 @@ use crate::registry::spec::Text;
 use crate::registry::{Problem, Problems};
 use crate::text::{Folded, Span};
 use crate::tiers::{Pass, Reason};
+
+/// The memory that all compiled patterns may take.
+const MOST_MEMORY: usize = 512 << 20;
 
 #[derive(Debug)]
 pub struct Patterns {
@@ -48,11 +53,21 @@ impl Patterns {
             .enumerate()
             .flat_map(|(tool, lessons)| lessons.patterns.iter().map(move |text| (ToolId(tool), text)));
         let written: Vec<_> = written.collect();
+        let memory = AtomicUsize::new(0);
+        let compile = |(tool, text): &(ToolId, &Text)| {
+            let pattern = Pattern::compile(*tool, text, &catalog[*tool].signature)?;
+            memory.fetch_add(pattern.regex.memory_usage(), Relaxed);
+            Ok((pattern, literals::clues(&catalog::simplified(text))))
+        };
         let compiled: Vec<_> =
-            written.par_iter().map(|(tool, text)| Pattern::compile(*tool, text, &catalog[*tool].signature)).collect();
-        let patterns: Vec<_> = compiled.into_iter().filter_map(|pattern| problems.accept(pattern)).collect();
-
-        let clues: Vec<_> = patterns.iter().map(|pattern| literals::clues(pattern.regex.as_str())).collect();
+            written.par_iter().filter(|_| memory.load(Relaxed) <= MOST_MEMORY).map(compile).collect();
+        if memory.into_inner() > MOST_MEMORY {
+            let problem =
+                Problem::error(written[0].1.place, "compiled, the patterns together pass the limit of 512 MiB");
+            problems.add(problem.help(r"write `\S+` or `[a-z0-9]+` for `\w`, which takes every script's letters, and avoid counts such as {1,40}"));
+        }
+        let (patterns, clues): (Vec<_>, Vec<_>) =
+            compiled.into_iter().filter_map(|pattern| problems.accept(pattern)).unzip();
         let mut shared = HashMap::<&str, usize>::default();
         clues.iter().flatten().flatten().for_each(|phrase| *shared.entry(phrase).or_default() += 1);
         let (mut entries, mut unfiltered) = (Vec::new(), Vec::new());
@@ -116,19 +131,25 @@ impl Patterns {
 
 impl Pattern {
     fn compile(tool: ToolId, text: &Text, signature: &Signature) -> Result<Self, Problem> {
-        let regex = catalog::sentence_regex(text)?;
-        let named = regex.capture_names().enumerate().filter_map(|(group, name)| Some((group, name?)));
+        let regex = catalog::pattern_regex(text)?;
+        let named = regex
+            .group_info()
+            .pattern_names(PatternID::ZERO)
+            .enumerate()
+            .filter_map(|(group, name)| Some((group, name?)));
         let groups = named.map(|(group, name)| Ok((group, signature.require(name, "group", text.place)?)));
         Ok(Self { groups: groups.collect::<Result<_, _>>()?, regex, tool })
     }
 
     fn find(&self, text: &str, origin: impl Fn(Range<usize>) -> Range<usize>) -> Option<Found> {
-        let captures = self.regex.captures(text)?;
-        let groups = self.groups.iter().filter_map(|(group, param)| Some((*param, captures.get(*group)?)));
+        let mut captures = self.regex.create_captures();
+        self.regex.captures(text, &mut captures);
+        let whole = origin(captures.get_match()?.range());
+        let groups = self.groups.iter().filter_map(|(group, param)| Some((*param, captures.get_group(*group)?)));
         let groups = groups
-            .filter(|(_, found)| !found.as_str().trim().is_empty())
+            .filter(|(_, found)| !text[found.range()].trim().is_empty())
             .map(|(param, found)| (param, origin(found.range())));
-        Some(Found { tool: self.tool, whole: origin(captures.get(0)?.range()), groups: groups.collect() })
+        Some(Found { tool: self.tool, whole, groups: groups.collect() })
     }
 }
 
