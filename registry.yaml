@@ -64,6 +64,7 @@ tools:
       - drop [Tom and Lena](to) an email about [the offsite](subject)
       - shoot [Maria Lopez](to) a mail saying [I am running late](body)
       - I need to write to [Omar](to) about [next steps](subject)
+      - drop [Ines](to) a mail about [travel](subject)
       - compose a message to [the landlord](to)
       - 我要发一个邮件
       - 写封邮件给[王芳](to)
@@ -84,6 +85,7 @@ tools:
       - find the email from [Lena Park](from) about [the invoice](about)
       - search my mail for [flight receipts](about)
       - show me emails about [hiring](about)
+      - look for emails about [the contract](about)
       - did I get a mail from [the bank](from)
       - 有没有新邮件
       - 查看未读邮件
@@ -124,6 +126,7 @@ tools:
       - do I have any meetings [on Monday](day)
       - am I free [next Tuesday](day)
       - what does my day look like
+      - what have I got [today](day)
       - list my appointments for [today](day)
       - 我[明天](day)有什么安排
       - 看看[周五](day)的日程
@@ -280,6 +283,7 @@ tools:
       - what flights go to [Denver](to) [on March 3](day)
       - 我要订机票
       - 我想[周五](day)飞[深圳](to)
+      - 我[下周一](day)要飞[大连](to)
       - '[明天](day)从[北京](from)到[杭州](to)有哪些航班'
       - 买张去[昆明](to)的机票
 
@@ -353,6 +357,7 @@ tools:
       - 我想听[周杰伦](query)的歌
       - 我要听[民谣](query)
       - 来点[爵士乐](query)
+      - 放点[古典音乐](query)
 
   - name: volume.set
     description: Set the speaker's volume.

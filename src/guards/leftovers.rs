@@ -3,7 +3,7 @@
 use super::forms::Forms;
 use super::{Case, Doubt};
 use crate::args::Param;
-use crate::text::{Cues, Polarity, Sentence, Span, TokenKind, mended_word};
+use crate::text::{Cues, Meaning, Polarity, Sentence, Span, TokenKind, mended_word};
 use crate::values::Value;
 
 pub fn form_of(value: &Value) -> Forms {
@@ -30,8 +30,11 @@ impl Case<'_> {
         } else if self.has_spare_value() {
             Some(Doubt::LeftoverValue)
         } else {
-            (self.hides_an_argument() || self.has_strange_verb() || self.has_strange_subject())
-                .then_some(Doubt::UnexplainedWords)
+            (self.hides_an_argument()
+                || self.has_strange_verb()
+                || self.has_strange_topic()
+                || self.is_about_someone_else())
+            .then_some(Doubt::UnexplainedWords)
         }
     }
 
@@ -122,7 +125,7 @@ impl Case<'_> {
 
     /// With few examples, the sentence may be about something else: "show refunds" shares only its
     /// verb with a sales report, and "door lock status" goes on past the lock.
-    fn has_strange_subject(&self) -> bool {
+    fn has_strange_topic(&self) -> bool {
         let sentence = &self.utterance.sentence;
         let Some(last) = sentence.tokens.iter().rposition(|token| token.is_content()) else { return false };
         if !self.profile.has_few_examples() || !self.is_unexplained(last) || !self.utterance.meaning.is_empty() {
@@ -139,6 +142,16 @@ impl Case<'_> {
         let is_action = self.profile.is_sparse && self.profile.polarity != Polarity::default();
         !(0..last).any(is_own)
             || is_action && before_strangers.is_some_and(|at| sentence.tokens[at].is_content() && (0..at).any(is_own))
+    }
+
+    /// "Bob spent 20" and 张伟明天有什么安排, where no argument takes the name.
+    fn is_about_someone_else(&self) -> bool {
+        let sentence = &self.utterance.sentence;
+        let is_surname = || sentence.meanings(sentence.whole()).any(|(meaning, _)| meaning == Meaning::Surname);
+        !self.params.is_empty()
+            && sentence.tokens.len() > 2
+            && self.is_unexplained(0)
+            && (sentence.cues_at(1).contains(Cues::PAST) || is_surname() && self.is_unexplained(1))
     }
 
     /// "Restart api in canary" names an environment, though not one that the list has.

@@ -53,6 +53,7 @@ fn a_value_in_another_role_is_no_argument() {
             "Bob wants to restart redis",
             "clear my calendar tomorrow",
             "wipe my schedule for Friday",
+            "张伟明天有什么安排",
         ],
     );
     let daemon = Daemon::start(OFFICE);
@@ -73,6 +74,7 @@ fn a_value_in_another_role_is_no_argument() {
             "buy a new vacuum",
             "open the door lock",
             "show refunds",
+            "Ann paid Bob 20 dollars",
             "reset wifi password",
             "把wifi密码发给张伟",
             "front door lock status",
