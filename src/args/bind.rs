@@ -84,6 +84,12 @@ pub fn bind(signature: &Signature, arguments: &[Argument], utterance: &Utterance
     let sayings = dates::gather(signature, arguments)?;
     let mut bound = Bound::default();
     for (index, param) in params.iter().enumerate() {
+        let is_said = || {
+            arguments.iter().any(|argument| argument.param == index) || sayings.iter().any(|said| said.param == index)
+        };
+        if !param.required && param.default.is_none() && !is_said() {
+            continue;
+        }
         let given = match sayings.iter().find(|said| said.param == index) {
             Some(said) => Some(dates::resolve_said(signature, said, &sayings, utterance)),
             None => {

@@ -104,6 +104,7 @@ fn number(ty: &Type, text: &str) -> Converted {
     let number = whole
         .as_ref()
         .and_then(Value::as_f64)
+        .or_else(|| text.parse().ok())
         .or_else(read)
         .filter(|number| number.is_finite())
         .ok_or_else(|| not_a(&ty.kind, text))?;

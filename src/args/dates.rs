@@ -2,7 +2,6 @@
 
 use jiff::{SignedDuration, ZonedDateTime};
 use serde_json::Value;
-use smallvec::SmallVec;
 
 use super::convert::not_a;
 use super::{Argument, Context, Given, Invalid, Kind, Param, Signature, Utterance};
@@ -21,7 +20,7 @@ pub struct Said {
     pub span: Span,
 }
 
-pub type Sayings = SmallVec<[Said; 2]>;
+pub type Sayings = Vec<Said>;
 
 pub fn read_when(text: &str) -> Option<When> {
     if let values::Value::When(when) = values::read_whole(Reader::When, &Sentence::new(text))? {

@@ -167,7 +167,7 @@ impl Automaton {
     }
 
     /// The edges whose text starts `rest`, with that text's length.
-    #[inline]
+    #[inline(always)]
     pub(super) fn text_edges<'a>(
         &'a self,
         state: &State,

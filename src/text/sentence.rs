@@ -195,6 +195,7 @@ impl<'a> Sentence<'a> {
     }
 
     /// The tokens of these bytes of the plain form, if they are whole words.
+    #[inline]
     pub fn whole_words(&self, bytes: Range<usize>) -> Option<Span> {
         let splits_letters = |at: usize| {
             self.plain

@@ -1,7 +1,5 @@
 //! What a tier answers: a call, several readings, or a reason.
 
-use smallvec::SmallVec;
-
 use super::{Reason, Scope};
 use crate::args::{Args, Argument, Arguments, Bound, Context, Given, Invalid, Utterance, bind};
 use crate::catalog::{Catalog, Tool, ToolId};
@@ -14,7 +12,7 @@ pub struct Proposal {
     pub bound: Bound,
     pub confidence: f32,
     /// Where the sentence gives each param.
-    pub spans: SmallVec<[(usize, Span); 4]>,
+    pub spans: Vec<(usize, Span)>,
 }
 
 impl Proposal {
@@ -41,7 +39,7 @@ impl Proposal {
 
     /// The tool alone, when its arguments cannot be trusted.
     pub fn bare(tool: ToolId, confidence: f32) -> Self {
-        Self { tool, bound: Bound::default(), confidence, spans: SmallVec::new() }
+        Self { tool, bound: Bound::default(), confidence, spans: Vec::new() }
     }
 
     pub fn is_complete(&self) -> bool {

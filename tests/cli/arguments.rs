@@ -127,3 +127,9 @@ fn an_address_leaves_its_punctuation_behind() {
         ("t u:https://e.org/wiki/Yahoo!", "t u=https://e.org/wiki/Yahoo!"),
     ]);
 }
+
+#[test]
+fn a_number_in_digits_keeps_all_of_them() {
+    Daemon::start("tools: [{name: t, params: {n: number}}]")
+        .expect(&[("t n:403197987225599.6", "t n=403197987225599.6")]);
+}

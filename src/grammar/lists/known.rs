@@ -24,7 +24,7 @@ impl<'a> KnownLists<'a> {
 
     /// Every value that the sentence names as the registry spells it, by where it starts.
     pub fn find(self, sentence: &Sentence) -> Vec<Hit> {
-        let mut hits = Vec::new();
+        let mut hits = Vec::with_capacity(16);
         self.layers().for_each(|lists| lists.find(sentence, &mut hits));
         let place = |hit: &Hit| (hit.bytes.start, hit.bytes.end, hit.list);
         hits.sort_unstable_by(|a, b| place(a).cmp(&place(b)).then_with(|| self.value(a).cmp(self.value(b))));
