@@ -19,7 +19,7 @@ from daemon import ROOT, Daemon, Json, read_lines, wait_for
 def program() -> str:
     if "INTENTD_LOAD" in os.environ:
         return os.environ["INTENTD_LOAD"]
-    command = ["cargo", "bench", "--bench", "load", "--no-run", "--quiet", "--message-format", "json"]
+    command = ["cargo", "bench", "-p", "benches", "--bench", "load", "--no-run", "--quiet", "--message-format", "json"]
     built = map(json.loads, subprocess.check_output(command, cwd=ROOT).splitlines())
     return next(str(one["executable"]) for one in built if one.get("target", {}).get("name") == "load")
 

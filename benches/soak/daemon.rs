@@ -11,6 +11,7 @@ use tokio::process::{Child, Command};
 
 use crate::clients::Connection;
 
+const RELEASE_BUILD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/release/intentd");
 const HANGING_TOOL: &str = "  - {name: hang, run: {command: [sh, -c, 'sleep 60 & sleep 60'], timeout: 50ms}}\n";
 
 pub struct Daemon {
@@ -31,12 +32,13 @@ impl Daemon {
         let llm = format!("llm: {{base_url: 'http://{model}/v1', model: m, timeout: 500ms}}\n");
         let (folder, registry) = (TempDir::new()?, llm + include_str!("../../registry.yaml") + HANGING_TOOL);
         std::fs::write(folder.path().join("registry.yaml"), &registry)?;
-        let mut child = Command::new(std::env::var("INTENTD").unwrap_or(env!("CARGO_BIN_EXE_intentd").into()))
+        let mut child = Command::new(std::env::var("INTENTD").unwrap_or(RELEASE_BUILD.into()))
             .args(["serve", "--state", "state", "--log", "error"])
             .current_dir(folder.path())
             .stderr(std::fs::File::create(folder.path().join("log"))?)
             .kill_on_drop(true)
-            .spawn()?;
+            .spawn()
+            .context("cannot start intentd; run `cargo build --release` first")?;
         while !folder.path().join("intentd.sock").exists() {
             ensure!(child.try_wait()?.is_none(), "the daemon did not start");
             tokio::time::sleep(Duration::from_millis(10)).await;

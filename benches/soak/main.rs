@@ -1,7 +1,7 @@
 //! Ten million mixed requests over 200 connections, beside reloads, a failing model and rude clients.
 //!
-//! `cargo bench --bench soak [-- REQUESTS]` prints a row for each tenth, and fails if a request does
-//! not get exactly one reply, or if the daemon's memory, descriptors or children have grown. Linux only.
+//! `cargo bench -p benches --bench soak [-- REQUESTS]` prints a row for each tenth, and fails if a request
+//! does not get exactly one reply, or if the daemon's memory, descriptors or children have grown. Linux only.
 
 mod clients;
 mod daemon;
