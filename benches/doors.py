@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from unittest.mock import patch
 
-from daemon import BINARY, ROOT, Json, ask, read_lines, serve
+from daemon import BINARY, ROOT, Json, ask, serve
 from generator import drive, echo, sentences
 from mock_model import free_port, mock, with_llm
 from table import Row, duration, main
@@ -105,7 +105,7 @@ def tcp(_: Path) -> Iterator[Row]:
 def llm_tier(_: Path) -> Iterator[Row]:
     released = threading.Event()
     released.set()
-    fuzzy = [row["text"] for row in read_lines(ROOT / "fixtures/english.jsonl") if row.get("tier") == "fuzzy"]
+    fuzzy = [f"{verb} {service}" for verb in ("bounce", "reboot") for service in ("api", "web", "redis")] * 500
     with (
         mock(lambda _: {"content": str(released.wait())}) as model,
         serve(with_llm(ROOT / "registry.yaml", model)) as daemon,
@@ -127,11 +127,11 @@ def llm_tier(_: Path) -> Iterator[Row]:
         yield Row(
             "The LLM tier with an instant mock, from Python", duration(fresh), f"{duration(cached)} from its cache"
         )
-        idle = median_us(lambda text: route(text, max_tier="fuzzy"), fuzzy * 50)
+        idle = median_us(lambda text: route(text, max_tier="fuzzy"), fuzzy)
         released.clear()
         for number in range(100):
             send(f"how are you, friend {number}", id=number)
-        busy = median_us(lambda text: route(text, max_tier="fuzzy"), fuzzy * 50)
+        busy = median_us(lambda text: route(text, max_tier="fuzzy"), fuzzy)
         yield Row(
             "A fuzzy reply while 100 wait on a stalled LLM, from Python", duration(busy), f"{duration(idle)} with none"
         )

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use futures_util::future::try_join_all;
 
 use clients::Tally;
-use daemon::Daemon;
+use daemon::{Daemon, Sample};
 
 const ROUNDS: usize = 10;
 const CONNECTIONS: usize = 200;
@@ -56,9 +56,12 @@ async fn main() -> Result<()> {
         samples.push(sample);
     }
     println!("\n{tally}");
-    let (early, last) = (&samples[2], &samples[ROUNDS - 1]);
+    // The first round warms up.
+    let (early, late) = (&samples[1..4], &samples[ROUNDS - 3..]);
+    let memory = |samples: &[Sample]| samples.iter().map(|sample| sample.resident_mb).sum::<f64>();
+    let last = &samples[ROUNDS - 1];
     ensure!(tally.count("error internal") == 0 && !daemon.log()?.contains("panicked"), "the daemon panicked");
-    ensure!(last.resident_mb <= 1.2 * early.resident_mb, "memory grew");
-    ensure!(last.descriptors <= early.descriptors && last.children == 0, "descriptors or children were left");
+    ensure!(memory(late) <= 1.2 * memory(early), "memory grew");
+    ensure!(last.descriptors <= early[0].descriptors && last.children == 0, "descriptors or children were left");
     Ok(())
 }

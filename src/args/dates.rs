@@ -4,7 +4,7 @@ use jiff::{SignedDuration, ZonedDateTime};
 use serde_json::Value;
 
 use super::convert::not_a;
-use super::{Argument, Context, Given, Invalid, Kind, Param, Signature, Utterance};
+use super::{Argument, Context, Given, Invalid, Kind, Param, Signature, Utterance, tense};
 use crate::text::{Cues, Meaning, Sentence, Span};
 use crate::values::{self, Reader, Unresolved, When};
 
@@ -79,12 +79,13 @@ pub fn resolve_said(
     };
     // The words around it settle what the first or only date leaves open.
     let settled = |when: When, span: Span| {
-        let sentence = &utterance.sentence;
-        let is_past = sentence.cues_before(span).contains(Cues::SINCE)
-            || asks_about_the_past(sentence)
-            || signature.looks_back && !sentence.cues.contains(Cues::FUTURE);
-        let when = if signature.wakes { when.for_waking(now) } else { when };
-        if is_past && !matches!(kind, Kind::Time) { when.looking_back(now) } else { when }
+        let day = sayings.iter().map(|other| other.when).find(When::has_day);
+        let when = if signature.wakes { when.for_waking(day, now) } else { when };
+        if tense::is_past(&utterance.sentence, span, signature.looks_back) && !matches!(kind, Kind::Time) {
+            when.looking_back(now)
+        } else {
+            when
+        }
     };
     let (when, start) = match sayings.iter().find(|start| is_range(start, said)) {
         Some(start) => (said.when, Some(settled(start.when.starting(&said.when), start.span))),
@@ -94,13 +95,6 @@ pub fn resolve_said(
         }
     };
     resolve(kind, when, start, utterance.context)
-}
-
-/// "What did I have on Monday".
-fn asks_about_the_past(sentence: &Sentence) -> bool {
-    let verb = sentence.tokens.iter().find(|token| token.cues.contains(Cues::AUXILIARY));
-    sentence.cues_at(0).intersects(Cues::INQUIRY | Cues::AUXILIARY)
-        && verb.is_some_and(|verb| verb.cues.contains(Cues::PAST))
 }
 
 /// Lets one phrase fill both a date and a time param: "tomorrow at 3".

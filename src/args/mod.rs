@@ -8,6 +8,7 @@ mod json_schema;
 mod mention;
 mod param;
 mod regroup;
+mod tense;
 mod utterance;
 
 pub use bind::{Args, Argument, Arguments, Bound, Given, Invalid, bind};

@@ -1,7 +1,7 @@
 //! Cuts a stream of bytes into lines, and drops one that is too long without keeping it.
 
 const SMALLEST_READ: usize = 4 << 10;
-/// The most that is read at once, unless one line is longer.
+/// About how much a busy connection reads and writes at once.
 pub const BATCH: usize = 64 << 10;
 
 #[derive(Debug, PartialEq, Eq)]

@@ -120,7 +120,13 @@ impl Connection {
     }
 
     async fn flush(&mut self) -> io::Result<()> {
-        self.stream.write_all(&self.output).await?;
+        let written = self.stream.write_all(&self.output);
+        // A client that does not read must not keep its share of the allowance.
+        if self.reservation.is_some() {
+            tokio::time::timeout_at(self.line_due, written).await??
+        } else {
+            written.await?
+        }
         self.output.clear();
         self.output.shrink_to(2 * BATCH);
         Ok(())

@@ -14,7 +14,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::registry::Report;
-use crate::service::{ReloadOrder, Service};
+use crate::service::{ReloadOrder, Service, release_memory};
 
 /// A save is several events; this long after the first, it is usually over.
 const SETTLE: Duration = Duration::from_millis(10);
@@ -40,6 +40,8 @@ pub struct Watch {
     /// The files must be compiled even if they look unchanged.
     is_behind: bool,
     next_lesson: Instant,
+    /// When the latest compile ended, until its memory has been given back.
+    compiled_at: Option<Instant>,
 }
 
 impl Watch {
@@ -66,6 +68,7 @@ impl Watch {
             moving: false,
             is_behind: false,
             next_lesson: Instant::now(),
+            compiled_at: None,
         };
         watch.follow_files();
         watch
@@ -110,11 +113,16 @@ impl Watch {
     async fn refresh(&mut self) -> Option<Result<(), String>> {
         let has_news = Instant::now() >= self.next_lesson && self.service.loader.has_news();
         if !self.is_behind && !has_news && !self.service.loader.has_changed() {
+            // Not sooner, because a run of edits would only fault it in again.
+            if self.compiled_at.take_if(|then| then.elapsed() >= POLL).is_some() {
+                rayon::spawn(release_memory);
+            }
             return Some(Ok(()));
         }
         let started = Instant::now();
         // The event of a write that raced with the read needs a moment to arrive.
         let (compiled, ()) = tokio::join!(Arc::clone(&self.service).compile(), sleep(SETTLE));
+        self.compiled_at = Some(Instant::now());
         self.next_lesson = Instant::now() + LEARNING_REST * started.elapsed();
         self.catch_up();
         self.follow_files();

@@ -38,10 +38,12 @@ impl Allowance {
         self.reserve(request.weight.max(if may_reach_llm { PROMPT } else { 0 }))
     }
 
-    /// Grows `held` to cover a request of which `bytes` have arrived.
+    /// Makes `held` cover a request of which `bytes` have arrived.
     pub fn cover(&self, held: &mut Option<Reservation>, bytes: usize) -> Result<(), Fault> {
         let covered = OWN_BUFFER + held.as_ref().map_or(0, |held| held.0.num_permits() * UNIT);
-        if bytes > covered {
+        if bytes <= OWN_BUFFER {
+            *held = None;
+        } else if bytes > covered {
             let more = self.reserve(bytes - covered)?;
             match held {
                 Some(held) => held.0.merge(more.0),

@@ -69,10 +69,7 @@ impl Service {
                 }
                 drop(serving);
                 let old = self.router.swap(Arc::new(router));
-                rayon::spawn(move || {
-                    drop(old);
-                    release_memory();
-                });
+                rayon::spawn(move || drop(old));
                 Ok(())
             }
             Err(report) => {

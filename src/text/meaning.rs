@@ -64,7 +64,7 @@ bitflags::bitflags! {
         const SINCE = 1 << 27;
         /// The number that follows is a change: "up by".
         const DIFFERENCE = 1 << 28;
-        /// Tells of what has happened: "spent", 花了.
+        /// Tells of what has happened: "spent".
         const PAST = 1 << 29;
         /// Speaks of getting up: "wake", 起床.
         const WAKING = 1 << 30;

@@ -122,31 +122,52 @@ impl When {
 
     /// The same, with what it leaves open settled as the latest fit that is not in the future.
     pub fn looking_back(self, now: &ZonedDateTime) -> Self {
-        let cycle = match (self.written, self.weekday) {
-            _ if self.shift.is_some() || self.period.is_some() || self.days_ahead.is_some() => return self,
-            (Some(Written { year: Some(_), .. }), _) => return self,
-            (Some(Written { month: Some(_), .. }), _) => 1.year(),
-            (Some(_), _) => 1.month(),
-            (None, Some(_)) => 1.week(),
-            (None, None) => {
-                let is_to_come = self.time(now, None).is_ok_and(|time| time > now.time());
-                return Self { days_ahead: self.clock.map(|_| -i8::from(is_to_come)), ..self };
-            }
-        };
-        let earliest = now.date().checked_sub(cycle).and_then(Date::tomorrow).ok();
-        self.date(now, earliest).map_or(self, |day| {
+        let past = self.latest_day(now).map_or(self, |day| {
             let written =
                 Written { year: Some(day.year()), month: Some(day.month()), day: day.day(), ambiguous: false };
             Self { written: Some(written), ..self }
-        })
+        });
+        let (Some(clock), Ok((likely, other))) = (self.clock, self.readings()) else { return past };
+        let is_today = !past.has_day() || past.date(now, None) == Ok(now.date());
+        let elapsed = now.time().duration_since(Time::midnight()).as_secs() as i32;
+        match [Some(likely), other].into_iter().flatten().filter(|seconds| *seconds <= elapsed).max() {
+            _ if !is_today => past,
+            Some(seconds) => {
+                let clock = Clock { hour: ((seconds - clock.seconds) / 3600) as u8, exact: true, part: None, ..clock };
+                Self {
+                    clock: Some(clock),
+                    part: None,
+                    days_ahead: past.days_ahead.or((!past.has_day()).then_some(0)),
+                    ..past
+                }
+            }
+            None if past.has_day() => past,
+            None => Self { days_ahead: Some(-1), ..past },
+        }
+    }
+
+    /// None if the words leave no week, month or year open.
+    fn latest_day(&self, now: &ZonedDateTime) -> Option<Date> {
+        let cycle = match (self.written, self.weekday) {
+            _ if self.shift.is_some() || self.period.is_some() || self.days_ahead.is_some() => return None,
+            (Some(Written { year: Some(_), .. }), _) | (None, None) => return None,
+            (Some(Written { month: Some(_), .. }), _) => 1.year(),
+            (Some(_), _) => 1.month(),
+            (None, Some(_)) => 1.week(),
+        };
+        // Eight years hold a 29 February.
+        let floors = (1..=8).filter_map(|cycles| now.date().checked_sub(cycle * cycles).and_then(Date::tomorrow).ok());
+        floors.filter_map(|floor| self.date(now, Some(floor)).ok()).find(|day| *day <= now.date())
     }
 
     /// The same, for waking up: a bare hour is in the morning, unless it is early this afternoon and near enough for a nap.
-    pub fn for_waking(self, now: &ZonedDateTime) -> Self {
+    /// `day` is another param's.
+    pub fn for_waking(self, day: Option<Self>, now: &ZonedDateTime) -> Self {
         const NAP: RangeInclusive<i64> = 0..=6 * 3600;
         let is_open = self.readings().is_ok_and(|(_, other)| other.is_some());
         let Some(Clock { hour: hour @ ..12, .. }) = self.clock.filter(|_| is_open) else { return self };
-        let is_near = self.datetime(now, None).is_ok_and(|at| NAP.contains(&at.duration_since(now).as_secs()));
+        let whole = day.and_then(|day| self.merged(day.day_only())).unwrap_or(self);
+        let is_near = whole.datetime(now, None).is_ok_and(|at| NAP.contains(&at.duration_since(now).as_secs()));
         if hour < FIRST_MORNING_HOUR && is_near { self } else { Self { part: Some(DayPart::Early), ..self } }
     }
 

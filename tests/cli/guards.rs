@@ -203,13 +203,22 @@ fn a_model_may_not_drop_what_the_user_said() {
 
 #[test]
 fn an_open_date_is_settled_by_what_the_tool_is_for() {
-    let spending = "  - {name: alarm.set, params: {at: datetime}, templates: ['wake me {at}']}\n  - {name: expense.log, params: {amount: number, day: date}, templates: ['spent {amount} {day}']}\n";
-    Daemon::start(&(OFFICE.to_owned() + spending)).expect(&[
+    let dated = "
+  - {name: alarm.set, params: {at: datetime}, templates: ['wake me {at}']}
+  - {name: alarm.all, params: {day: date, at: time}, templates: ['wake us {day} {at}']}
+  - {name: meal.log, params: {at: datetime}, templates: ['I ate {at}']}
+  - {name: expense.log, params: {amount: number, day: date}, templates: ['spent {amount} {day}', 'I will log what I spent, {amount} {day}']}";
+    Daemon::start(&(OFFICE.to_owned() + dated)).expect(&[
         ("sales since Friday", "sales.report since=2027-01-01"),
         ("show sales from Jan 1 to Jan 5", "sales.report since=2027-01-01 until=2027-01-05"),
         ("show sales from Dec 1 to Dec 31", "sales.report since=2026-12-01 until=2026-12-31"),
         ("spent 30 on Tuesday", "expense.log amount=30 day=2026-12-29"),
         ("wake me at 7", "alarm.set at=2027-01-05T07:00:00+08:00"),
+        ("I will log what I spent, 30 on Friday", "expense.log amount=30 day=2027-01-08"),
+        ("spent 30 on Feb 29", "expense.log amount=30 day=2024-02-29"),
+        ("I ate at 8", "meal.log at=2027-01-04T08:00:00+08:00"),
+        ("I ate at 10", "meal.log at=2027-01-03T10:00:00+08:00"),
+        ("wake us tomorrow at 2", "alarm.all day=2027-01-05 at=02:00:00"),
         ("spent 30 on Monday", "expense.log amount=30 day=2027-01-04"),
         ("spent 30 on the 20th", "expense.log amount=30 day=2026-12-20"),
     ]);
@@ -219,6 +228,7 @@ fn an_open_date_is_settled_by_what_the_tool_is_for() {
         ("五点半叫我起床", "alarm.set time=05:30:00"),
         ("get me up at five", "alarm.set time=05:00:00"),
         ("what did I have on Friday", "calendar.list day=2027-01-01"),
+        ("what did I have for Friday", "calendar.list day=2027-01-08"),
         ("wake me at 2", "alarm.set time=14:00:00"),
         ("book a room from 5pm to 3pm", "-"),
     ]);

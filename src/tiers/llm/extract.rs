@@ -15,18 +15,20 @@ const MADE_UP_RESULT: &str = "TOOL_RESULT:";
 fn without_thinking(text: &str) -> &str {
     let (mut start, mut end, mut at) = (0, None, 0);
     // Text before here has been tried as JSON and is none.
-    let mut tried = 0;
+    let (mut tried, mut fresh_starts) = (0, 0..8);
     while let Some(found) = text[at..].find(['{', '<', 'T']) {
         let rest = &text[at + found..];
         at += found + 1;
         if let Some(tag) = THINKING_ENDS.iter().find(|tag| rest.starts_with(**tag)) {
             (start, end) = (at - 1 + tag.len(), None);
+            // A stray brace in the thinking says nothing of what follows. The count keeps the work linear.
+            tried = fresh_starts.next().map_or(tried, |_| 0);
         } else if THINKING_STARTS.iter().chain([&MADE_UP_RESULT]).any(|mark| rest.starts_with(mark)) {
             end = end.or(Some(at - 1));
         } else if rest.starts_with('{') && at > tried {
             match mend::object(rest) {
                 Some((Some(_), len)) => at += len - 1,
-                unread => tried = unread.map_or(text.len(), |(_, len)| at + len),
+                unread => tried = unread.map_or(text.len(), |(_, len)| at + len - 1),
             }
         }
     }
@@ -146,7 +148,7 @@ mod tests {
     fn a_tag_inside_an_argument_is_data() {
         let quoting = r#"{"name": "a", "arguments": {"x": "</think> {'name': 'b'} TOOL_RESULT:"}}"#;
         assert_eq!(calls(quoting), [("a".into(), json!({"x": "</think> {'name': 'b'} TOOL_RESULT:"}))]);
-        assert_eq!(calls(r#"Hm, { isn't it?</think>{"name": "a"}"#), [("a".into(), json!({}))]);
+        assert_eq!(calls(&format!("Hm, {{ isn't it?</think>{quoting}")), calls(quoting));
     }
 
     #[test]

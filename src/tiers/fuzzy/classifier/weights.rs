@@ -108,14 +108,15 @@ impl Weights {
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq", "x86_64+avx2"))]
 fn add_rows(dense: &[[i8; LANES]], sparse: &[(u16, i8)], rows: &[Row], factor: f32, scores: &mut [[f32; LANES]]) {
+    let (dense, scores) = (dense.as_flattened(), scores.as_flattened_mut());
     for row in rows {
         let (start, step) = (row.start as usize, row.step * factor);
         if row.len == DENSE {
-            for (scores, weights) in scores.iter_mut().zip(&dense[start..]) {
-                *scores = std::array::from_fn(|lane| scores[lane] + f32::from(weights[lane]) * step);
-            }
+            scores
+                .iter_mut()
+                .zip(&dense[start * LANES..])
+                .for_each(|(score, weight)| *score += f32::from(*weight) * step);
         } else {
-            let scores = scores.as_flattened_mut();
             for (class, weight) in &sparse[start..][..row.len.into()] {
                 scores[usize::from(*class)] += f32::from(*weight) * step;
             }
