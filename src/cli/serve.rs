@@ -18,7 +18,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use super::{DEFAULT_SOCKET, RegistryArgs};
 
 /// Compiling gives way to requests.
-const COMPILER_NICENESS: i32 = 5;
+const COMPILER_NICENESS: i32 = 10;
 /// An MCP server that is slower to start adds its tools later.
 const MCP_PATIENCE: Duration = Duration::from_secs(2);
 
