@@ -24,10 +24,10 @@ pub const MARGIN: f32 = 2.0;
 const STEPS: usize = 6000;
 const EPOCHS: (usize, usize) = (6, 25);
 /// For this many examples or more; it grows for fewer, which give fewer steps.
-const LEARNING_RATE: (f32, f32) = (0.045, 64.0);
+const LEARNING_RATE: (f32, f32) = (0.05, 64.0);
 const FIRST_HISTORY: f32 = 0.1;
 /// The chance, at each step, that a word or a whole value is treated as never seen.
-const FORGET_WORD: f32 = 0.28;
+const FORGET_WORD: f32 = 0.12;
 const FORGET_VALUE: f32 = 0.05;
 
 /// A sentence with its features as rows of the model.
