@@ -75,3 +75,8 @@ proptest! {
         invariants::framing(&[&[size], text.as_bytes()].concat());
     }
 }
+
+#[test]
+fn a_sentence_drawn_from_a_permutation_has_a_space_after_it() {
+    invariants::template("[h;]u");
+}

@@ -29,6 +29,7 @@ pub fn sample<'a>(expr: &'a Expr, rules: &'a Rules, rng: &mut Rng) -> Vec<Piece<
             Expr::Permutation(parts) => {
                 let mut parts: Vec<_> = parts.iter().collect();
                 rng.shuffle(&mut parts);
+                pending.push(&Expr::Space);
                 pending.extend(parts.into_iter().flat_map(|part| [part, &Expr::Space]));
             }
         }
