@@ -197,15 +197,6 @@ impl<'a> Sentence<'a> {
     /// The tokens of these bytes of the plain form, if they are whole words.
     #[inline]
     pub fn whole_words(&self, bytes: Range<usize>) -> Option<Span> {
-        let splits_letters = |at: usize| {
-            self.plain
-                .as_bytes()
-                .get(at.wrapping_sub(1)..=at)
-                .is_some_and(|pair| pair.iter().all(u8::is_ascii_alphabetic))
-        };
-        if splits_letters(bytes.start) || splits_letters(bytes.end) {
-            return None;
-        }
         let span = self.span_of_plain(bytes.clone());
         let tokens = &self.tokens[span.indices()];
         let exact = tokens.first()?.plain().start == bytes.start && tokens.last()?.plain().end == bytes.end;
@@ -249,6 +240,7 @@ mod tests {
         let sentence = Sentence::new("restart nginx-2 and valve 1.5 重启redis");
         let whole = |part: &str| sentence.whole_words(sentence.plain.find(part).map(|at| at..at + part.len()).unwrap());
         assert_eq!([whole("start"), whole("nginx"), whole("valve 1")], [None; 3]);
+        assert_eq!(Sentence::new("nginx's status").whole_words(0..5), Some(Span::new(0, 1)));
         assert!(whole("nginx-2").is_some() && whole("redis").is_some() && whole("启").is_some());
     }
 }
