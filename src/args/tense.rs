@@ -10,9 +10,11 @@ pub fn is_past(sentence: &Sentence, date: Span, looks_back: bool) -> bool {
         own.contains(Cues::FUTURE)
             && (index == 0 || (own | before).intersects(Cues::SUBJECT | Cues::INQUIRY | Cues::FILLER))
     };
+    // What was booked "for Friday" or moved "to Friday" is still to come.
+    let is_a_target = || sentence.follows(date.start, &[Meaning::To, Meaning::Bound]);
     sentence.cues_before(date).contains(Cues::SINCE)
         || looks_back && !sentence.whole().indices().any(foretells)
-        || asks_what_was(sentence) && !is_a_target(sentence, date)
+        || asks_what_was(sentence) && !is_a_target()
 }
 
 /// "What did I have", but not "when's the call that was booked".
@@ -25,13 +27,4 @@ fn asks_what_was(sentence: &Sentence) -> bool {
     sentence.cues_at(0).intersects(Cues::INQUIRY | Cues::AUXILIARY)
         && verb.is_some_and(|verb| sentence.cues_at(verb).contains(Cues::PAST))
         && !sentence.cues.contains(Cues::FUTURE)
-}
-
-/// What was booked "for Friday" or moved "to Friday" is still to come.
-fn is_a_target(sentence: &Sentence, date: Span) -> bool {
-    sentence.phrase_before(date.start).is_some_and(|start| {
-        sentence
-            .meanings(Span::new(start, date.start))
-            .any(|(meaning, _)| matches!(meaning, Meaning::To | Meaning::Bound))
-    })
 }

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::answers::{BALKS, phrase, telling_words};
+use super::answers::{BALKS, telling_words};
 use super::{Gap, Listener, Plan};
 use crate::args::{Argument, Given, Kind, Param, Utterance, bind, convert, fill_unique, read_when};
 use crate::text::{Cues, Meaning, Span, TokenKind};
@@ -18,10 +18,10 @@ impl Listener<'_> {
     pub(super) fn after_opening(&self) -> (Span, bool) {
         let sentence = &self.utterance.sentence;
         let (mut rest, mut opened) = (sentence.trim(sentence.whole()), false);
-        while let Some(len) = phrase(sentence, rest.start, &[Meaning::Instead]).filter(|len| *len < rest.len()) {
+        while let Some(len) = sentence.phrase(rest.start, &[Meaning::Instead]).filter(|len| *len < rest.len()) {
             // "No, Friday" corrects. "No Friday" and 不是周五 only deny.
             let denies = sentence.cues_at(rest.start).contains(Cues::DENIAL)
-                && phrase(sentence, rest.start + len, &[Meaning::Instead]).is_none();
+                && sentence.phrase(rest.start + len, &[Meaning::Instead]).is_none();
             // The 不 of 不要 and 不错 is part of a longer word.
             let is_cut = len < usize::from(sentence.tokens[rest.start].phrase_len)
                 && !sentence.cues_at(rest.start).contains(Cues::REFERENCE);
@@ -30,7 +30,7 @@ impl Listener<'_> {
             }
             (rest, opened) = (sentence.trim(Span::new(rest.start + len, rest.end)), true);
         }
-        while rest.len() > 1 && phrase(sentence, rest.end - 1, &[Meaning::Courtesy, Meaning::Instead]).is_some() {
+        while rest.len() > 1 && sentence.phrase(rest.end - 1, &[Meaning::Courtesy, Meaning::Instead]).is_some() {
             if !opened && sentence.cues_at(rest.end - 1).contains(Cues::DONE) {
                 break;
             }

@@ -12,12 +12,6 @@ pub const BALKS: Cues = Cues::PROHIBITION
     .union(Cues::OR)
     .union(Cues::CONDITION);
 
-/// How many tokens the phrase at `at` has, if it means one of `wanted`.
-pub fn phrase(sentence: &Sentence, at: usize, wanted: &[Meaning]) -> Option<usize> {
-    let rest = Span::new(at, sentence.tokens.len());
-    sentence.find_meaning(rest, |meaning| wanted.contains(&meaning).then_some(())).map(|((), len)| len)
-}
-
 /// Whether the sentence says `answer` and nothing else but courtesies. "Ok but not yet" does not.
 pub fn is_only(sentence: &Sentence, answer: Meaning) -> bool {
     // 好了 as often means "enough".
@@ -26,12 +20,12 @@ pub fn is_only(sentence: &Sentence, answer: Meaning) -> bool {
     }
     let (mut at, mut said) = (0, false);
     while let Some(token) = sentence.tokens.get(at) {
-        let own = phrase(sentence, at, &[answer]);
+        let own = sentence.phrase(at, &[answer]);
         said |= own.is_some();
 
         let is_question = answer == Meaning::Yes && token.is('?');
         match own
-            .or_else(|| phrase(sentence, at, &[Meaning::Courtesy]))
+            .or_else(|| sentence.phrase(at, &[Meaning::Courtesy]))
             .or((token.is_pause() && !is_question).then_some(1))
         {
             Some(len) => at += len,
@@ -49,17 +43,17 @@ pub fn position(sentence: &Sentence, count: usize) -> Option<(Option<usize>, Spa
             (Value::Number(number), to) => Some((number, to)),
             _ => None,
         };
-        let is_labelled = at > 0 && phrase(sentence, at - 1, &[Meaning::Label]).is_some();
+        let is_labelled = at > 0 && sentence.phrase(at - 1, &[Meaning::Label]).is_some();
         // "First of all" and 第二天 pick nothing.
         let is_unit =
             |at: usize| sentence.meanings(Span::new(at, end)).any(|(meaning, _)| matches!(meaning, Meaning::Unit(_)));
         let ordinal = values::read_ordinal(sentence, Span::new(at, end))
             .filter(|(_, to)| !sentence.cues_at(at).contains(Cues::IDIOM) && !is_unit(*to));
-        let last = || phrase(sentence, at, &[Meaning::Final]).map(|len| (count as f64, at + len));
+        let last = || sentence.phrase(at, &[Meaning::Final]).map(|len| (count as f64, at + len));
         let (place, to) = ordinal
             .or_else(last)
             .or_else(|| number().filter(|(_, to)| is_labelled || (at, *to) == (words.start, words.end)))?;
-        let to = to + phrase(sentence, to, &[Meaning::Measure, Meaning::Choose]).unwrap_or(0);
+        let to = to + sentence.phrase(to, &[Meaning::Measure, Meaning::Choose]).unwrap_or(0);
         Some(((1.0..=count as f64).contains(&place).then(|| place as usize - 1), Span::new(at, to)))
     };
 
@@ -71,7 +65,8 @@ pub fn telling_words(sentence: &Sentence, taken: &[Span]) -> Vec<usize> {
     let (mut at, mut words) = (0, Vec::new());
     while at < sentence.tokens.len() {
         let is_taken = taken.iter().any(|span| span.has(at));
-        let empty = phrase(sentence, at, &[Meaning::Choose, Meaning::Label, Meaning::Instead, Meaning::Courtesy])
+        let empty = sentence
+            .phrase(at, &[Meaning::Choose, Meaning::Label, Meaning::Instead, Meaning::Courtesy])
             .filter(|_| !is_taken);
         words.extend((!is_taken && empty.is_none() && sentence.tokens[at].is_content()).then_some(at));
         at += empty.unwrap_or(1);
@@ -81,7 +76,7 @@ pub fn telling_words(sentence: &Sentence, taken: &[Span]) -> Vec<usize> {
 
 /// Whether the sentence points back at something, or opens as a correction or a follow-up does.
 pub fn leans_on_earlier_turns(sentence: &Sentence) -> bool {
-    sentence.cues.contains(Cues::REFERENCE) || phrase(sentence, 0, &[Meaning::Instead]).is_some()
+    sentence.cues.contains(Cues::REFERENCE) || sentence.phrase(0, &[Meaning::Instead]).is_some()
 }
 
 /// Whether the sentence opens by saying no, whatever follows.

@@ -147,7 +147,7 @@ impl Case<'_> {
     /// "Bob spent 20" and 张伟明天有什么安排, where no argument takes the name.
     fn is_about_someone_else(&self) -> bool {
         let sentence = &self.utterance.sentence;
-        let is_surname = || sentence.meanings(sentence.whole()).any(|(meaning, _)| meaning == Meaning::Surname);
+        let is_surname = || sentence.phrase(0, &[Meaning::Surname]).is_some();
         !self.params.is_empty()
             && sentence.tokens.len() > 2
             && self.is_unexplained(0)

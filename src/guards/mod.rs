@@ -95,9 +95,7 @@ impl Case<'_> {
         }
         let orders = |index: usize| {
             let token = &sentence.tokens[index];
-            let alters = sentence
-                .meanings(Span::new(index, sentence.tokens.len()))
-                .any(|(meaning, _)| meaning == Meaning::Alters);
+            let alters = sentence.phrase(index, &[Meaning::Alters]).is_some();
             (alters || token.polarity.meets(Polarity::ADD.with(Polarity::REMOVE)))
                 && !self.is_spoken_for(index)
                 && !self.profile.opens_with(sentence, index)

@@ -224,10 +224,7 @@ impl Profile {
 
     /// Whether `sentence` opens as a request does, or as one of this tool's examples.
     pub fn is_opened_by(&self, sentence: &Sentence) -> bool {
-        let asks = sentence
-            .tokens
-            .first()
-            .is_some_and(|token| token.cues.intersects(Cues::REQUEST | Cues::INQUIRY | Cues::AUXILIARY));
+        let asks = sentence.tokens.first().is_some_and(|token| token.cues.intersects(Cues::ASKING));
         asks || first_word(sentence)
             .is_some_and(|first| self.openers.binary_search(&sentence.tokens[first].hash).is_ok())
     }

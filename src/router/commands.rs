@@ -141,7 +141,7 @@ impl Inquiry<'_> {
         };
         // After a command, "and then" or "and can you" brings another, even one that no tool is sure of.
         let is_announced = || {
-            let asks = part.sentence.cues_at(0).intersects(Cues::REQUEST | Cues::INQUIRY | Cues::AUXILIARY);
+            let asks = part.sentence.cues_at(0).intersects(Cues::ASKING);
             !matched && (piece.cues.contains(Cues::THEN) || piece.cues.contains(Cues::AND) && asks) && !may_ramble()
         };
         let is_unmistakable = |tool: ToolId, chance: f32| {

@@ -71,6 +71,8 @@ bitflags::bitflags! {
         /// Tells of what is to come: "will".
         const FUTURE = 1 << 31;
 
+        /// Opens a request or a question.
+        const ASKING = Self::REQUEST.bits() | Self::INQUIRY.bits() | Self::AUXILIARY.bits();
         const CONNECTIVE = Self::AND.bits() | Self::THEN.bits() | Self::AFTER.bits()
             | Self::BEFORE.bits() | Self::BEFORE_THAT.bits();
         const EMPTY_WORD = Self::FILLER.bits() | Self::REQUEST.bits() | Self::PREPOSITION.bits()

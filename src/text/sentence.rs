@@ -106,6 +106,20 @@ impl<'a> Sentence<'a> {
             .find_map(|phrase| Some((pick(phrase.meaning).filter(|_| phrase.starts(tokens))?, phrase.len())))
     }
 
+    /// How many tokens the phrase at `at` has, if it means one of `wanted`.
+    pub fn phrase(&self, at: usize, wanted: &[Meaning]) -> Option<usize> {
+        let rest = Span::new(at, self.tokens.len());
+        self.find_meaning(rest, |meaning| wanted.contains(&meaning).then_some(())).map(|((), len)| len)
+    }
+
+    /// Whether the phrase that ends just before `at` means one of `wanted`.
+    #[inline]
+    pub fn follows(&self, at: usize, wanted: &[Meaning]) -> bool {
+        let may = |start: &usize| wanted.iter().any(|meaning| self.tokens[*start].kinds & meaning.kind() != 0);
+        let start = self.phrase_before(at).filter(may);
+        start.is_some_and(|start| self.meanings(Span::new(start, at)).any(|(meaning, _)| wanted.contains(&meaning)))
+    }
+
     /// `span` without the punctuation at its ends.
     pub fn trim(&self, mut span: Span) -> Span {
         while !span.is_empty() && self.tokens[span.start].is_pause() {

@@ -80,11 +80,7 @@ impl<'a> Cursor<'a> {
     /// Whether the phrase before the cursor has one of these meanings.
     #[inline]
     pub fn follows(&self, wanted: &[Meaning]) -> bool {
-        let may = |start: &usize| wanted.iter().any(|meaning| self.sentence.tokens[*start].kinds & meaning.kind() != 0);
-        let start = self.sentence.phrase_before(self.at).filter(may);
-        start.is_some_and(|start| {
-            self.sentence.meanings(Span::new(start, self.at)).any(|(meaning, _)| wanted.contains(&meaning))
-        })
+        self.sentence.follows(self.at, wanted)
     }
 
     pub fn mark(&mut self, mark: char) -> Option<()> {

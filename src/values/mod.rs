@@ -187,9 +187,7 @@ fn may_start(sentence: &Sentence, at: usize) -> bool {
 
 /// A lone Chinese numeral is a number only if it counts something or ends its clause.
 fn is_part_of_a_name(sentence: &Sentence, span: Span) -> bool {
-    let means = |at: usize, wanted: Meaning| {
-        sentence.meanings(Span::new(at, sentence.tokens.len())).any(|(meaning, _)| meaning == wanted)
-    };
+    let means = |at: usize, wanted: Meaning| sentence.phrase(at, &[wanted]).is_some();
     if span.len() > 1 || sentence.tokens[span.start].kind != TokenKind::Han {
         return false;
     }
