@@ -73,6 +73,7 @@ tools:
 
   - name: email.search
     description: Find emails in the inbox.
+    read_only: true
     params:
       from: {type: string, description: The sender.}
       about: {type: string}
@@ -116,6 +117,7 @@ tools:
 
   - name: calendar.list
     description: Show the events of a day.
+    read_only: true
     params:
       day: {type: date, default: today}
     keywords: [agenda, 日程表]
@@ -222,6 +224,7 @@ tools:
 
   - name: clock.now
     description: Tell the date and time.
+    read_only: true
     templates: ['what time is it [now]', '现在[是]几点[了|钟]']
     examples:
       - what's the time
@@ -240,6 +243,7 @@ tools:
 
   - name: weather.get
     description: Get the weather in a city.
+    read_only: true
     params:
       city: {type: string, required: true, ask: {en: 'In which city?', zh: 哪个城市？}}
       day: {type: date}
@@ -267,6 +271,7 @@ tools:
 
   - name: flight.search
     description: Search for flights.
+    read_only: true
     params:
       to: {type: string, required: true, ask: {en: 'Where to?', zh: 飞去哪里？}}
       day: {type: date, required: true, ask: {en: 'On which day?', zh: 哪一天？}}
@@ -300,6 +305,7 @@ tools:
 
   - name: text.translate
     description: Translate words into another language.
+    read_only: true
     params:
       text: {type: string, required: true}
       into: {type: string, list: language, required: true, ask: {en: 'Into which language?', zh: 翻译成什么语言？}}
@@ -364,7 +370,7 @@ tools:
     params:
       level: {type: integer, minimum: 0, maximum: 100, required: true, ask: {en: 'To what level?', zh: 调到多少？}}
     templates:
-      - '[set|turn] [the] volume [up|down] [to] {level}'
+      - '[set|turn] [the] volume [[up|down] to] {level}'
       - {say: 'mute [the (sound|speaker|music)]', args: {level: 0}}
       - '[把](音量|声音)<set_to>{level}'
       - {say: 静音, args: {level: 0}}

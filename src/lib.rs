@@ -18,6 +18,7 @@
 //!
 //! [`service`] and [`api`] are the library's interface. `docs/architecture.md` maps the rest.
 
+pub mod analysis;
 pub mod api;
 pub mod args;
 pub mod catalog;
@@ -27,8 +28,9 @@ pub mod eval;
 pub mod execute;
 pub mod files;
 pub mod grammar;
-pub mod guards;
+
 pub mod import;
+pub mod judge;
 mod outbound;
 pub mod registry;
 pub mod router;

@@ -10,9 +10,10 @@ use serde_json::{Map, Value};
 use super::Fault;
 use crate::args::Args;
 use crate::execute::Failure;
+use crate::judge::Reason;
 use crate::router::{Explained, Explanation, Revision};
-use crate::tiers::fuzzy::Candidate;
-use crate::tiers::{Reason, Tier};
+use crate::tiers::Tier;
+use crate::tiers::fuzzy::Scored;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -68,7 +69,7 @@ pub struct Reply {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub proposed: Vec<Call>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub candidates: Option<Vec<Candidate>>,
+    pub candidates: Option<Vec<Scored>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explain: Option<Box<Explanation>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -132,7 +133,7 @@ impl Reply {
     pub(crate) fn add_explanation(&mut self, explained: Option<Box<Explained>>) {
         let Some((candidates, explanation)) = explained.map(|explained| *explained) else { return };
         // A tie among templates or list values is not the classifier's to rank.
-        let is_own = |tied: &Vec<Candidate>| {
+        let is_own = |tied: &Vec<Scored>| {
             self.tier == Some(Tier::Regex) || tied.windows(2).all(|pair| pair[0].tool == pair[1].tool)
         };
         self.candidates = self.candidates.take().filter(is_own).or(Some(candidates));

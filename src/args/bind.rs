@@ -4,9 +4,11 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
-use super::convert::{convert, from_member, from_text};
-use super::{Signature, Utterance, dates};
+use super::convert::{convert, from_member, from_text, from_value};
+use super::{Kind, Signature, Type, dates};
+use crate::analysis::Analysis;
 use crate::text::Span;
+use crate::values;
 
 pub type Args = Map<String, Value>;
 pub type Arguments<'a> = Vec<Argument<'a>>;
@@ -24,13 +26,23 @@ pub enum Given<'a> {
     Text(&'a str),
     /// A value of the param's own list.
     Listed(&'a str),
+    /// A number, duration or date as the analysis read it, and its words.
+    Typed(values::Value, &'a str),
     Json(&'a Value),
 }
 
 impl<'a> Argument<'a> {
     /// The words of `span`, as the user wrote them.
-    pub fn words(param: usize, span: Span, utterance: &Utterance<'a>) -> Self {
-        Self { param, given: Given::Text(utterance.sentence.written(span)), span }
+    pub fn words(param: usize, span: Span, analysis: &Analysis<'a>) -> Self {
+        Self { param, given: Given::Text(analysis.sentence.written(span)), span }
+    }
+
+    /// The same, read as a value of `ty`.
+    pub fn typed(param: usize, ty: &Type, span: Span, analysis: &Analysis<'a>) -> Self {
+        let reader = ty.reader().filter(|_| ty.list.is_none() && !matches!(ty.kind, Kind::Email | Kind::Url));
+        let given = |value| Given::Typed(value, analysis.sentence.written(span));
+        let given = reader.and_then(|reader| analysis.read(reader, span)).map(given);
+        given.map_or_else(|| Self::words(param, span, analysis), |given| Self { param, given, span })
     }
 
     pub fn json(param: usize, value: &'a Value) -> Self {
@@ -39,7 +51,7 @@ impl<'a> Argument<'a> {
 
     pub fn text(&self) -> Option<&'a str> {
         match self.given {
-            Given::Text(text) | Given::Listed(text) => Some(text),
+            Given::Text(text) | Given::Listed(text) | Given::Typed(_, text) => Some(text),
             Given::Json(value) => value.as_str(),
         }
     }
@@ -79,8 +91,8 @@ impl fmt::Display for Invalid {
     }
 }
 
-pub fn bind(signature: &Signature, arguments: &[Argument], utterance: &Utterance) -> Result<Bound, Invalid> {
-    let (params, context) = (&signature.params, utterance.context);
+pub fn bind(signature: &Signature, arguments: &[Argument], analysis: &Analysis) -> Result<Bound, Invalid> {
+    let (params, context) = (&signature.params, analysis.context);
     let sayings = dates::gather(signature, arguments)?;
     let mut bound = Bound::default();
     for (index, param) in params.iter().enumerate() {
@@ -91,11 +103,15 @@ pub fn bind(signature: &Signature, arguments: &[Argument], utterance: &Utterance
             continue;
         }
         let given = match sayings.iter().find(|said| said.param == index) {
-            Some(said) => Some(dates::resolve_said(signature, said, &sayings, utterance)),
+            Some(said) => Some(dates::resolve_said(signature, said, &sayings, analysis)),
             None => {
                 let own = arguments.iter().filter(|argument| argument.param == index);
                 let values = own.map(|argument| match argument.given {
-                    Given::Text(text) => from_text(&param.ty, text, context),
+                    Given::Text(text) => match param.ty.item().pattern.as_ref().filter(|_| !argument.span.is_empty()) {
+                        Some(pattern) => from_text(&param.ty, &pattern.recased(text), context),
+                        None => from_text(&param.ty, text, context),
+                    },
+                    Given::Typed(value, text) => from_value(&param.ty, value, text, context),
                     Given::Listed(text) if param.ty.is_array() => {
                         from_member(param.ty.item(), text, context).map(|item| vec![item].into())
                     }

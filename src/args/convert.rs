@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::{Context, Invalid, Kind, Param, Type, dates};
+use super::{Invalid, Kind, Param, Type, dates};
+use crate::analysis::Context;
 use crate::text::{Cues, LONGEST_TEXT, Sentence, Span};
 use crate::values::{self, Reader};
 
@@ -56,7 +57,7 @@ pub(super) fn from_member(ty: &Type, text: &str, context: Context) -> Converted 
     let json = || serde_json::from_str::<Value>(text).ok();
     match &ty.kind {
         Kind::String | Kind::Any => Ok(text.into()),
-        Kind::Integer | Kind::Number | Kind::Duration => number(ty, text),
+        Kind::Integer | Kind::Number | Kind::Duration => number(ty, text, None),
         Kind::Date | Kind::Time | Kind::Datetime => {
             dates::resolve(&ty.kind, dates::read(&ty.kind, text)?, None, context)
         }
@@ -76,6 +77,15 @@ pub(super) fn from_member(ty: &Type, text: &str, context: Context) -> Converted 
     }
 }
 
+/// A value that has been read from `text` already.
+pub(super) fn from_value(ty: &Type, value: values::Value, text: &str, context: Context) -> Converted {
+    match (&ty.kind, value) {
+        (Kind::Integer | Kind::Number | Kind::Duration, _) if ty.pattern.is_none() => number(ty, text, Some(value)),
+        (Kind::Boolean, values::Value::Boolean(flag)) => Ok(flag.into()),
+        _ => from_text(ty, text, context),
+    }
+}
+
 pub(super) fn not_a(kind: &Kind, text: &str) -> Invalid {
     Invalid::Wrong(format!("`{text:.200}` is not a valid {}", kind.name()))
 }
@@ -90,22 +100,24 @@ fn address(reader: Reader, text: &str) -> Option<&str> {
     Some(&text[words.start..words.end + own])
 }
 
-fn number(ty: &Type, text: &str) -> Converted {
+/// Digits are taken as written, since a float would round a long number.
+fn number(ty: &Type, text: &str, value: Option<values::Value>) -> Converted {
     let whole = text.parse::<i64>().map(Value::from).or_else(|_| text.parse::<u64>().map(Value::from)).ok();
     let read = || {
         let sentence = Sentence::new(text);
         let length = matches!(ty.kind, Kind::Duration).then(|| values::read_whole(Reader::Duration, &sentence));
-        match length.flatten().or_else(|| values::read_whole(Reader::Number, &sentence))? {
-            values::Value::Number(number) => Some(number),
-            values::Value::Duration(length) => length.in_seconds(),
-            _ => None,
-        }
+        length.flatten().or_else(|| values::read_whole(Reader::Number, &sentence))
+    };
+    let in_words = || match value.or_else(read)? {
+        values::Value::Number(number) => Some(number),
+        values::Value::Duration(length) => length.in_seconds(),
+        _ => None,
     };
     let number = whole
         .as_ref()
         .and_then(Value::as_f64)
         .or_else(|| text.parse().ok())
-        .or_else(read)
+        .or_else(in_words)
         .filter(|number| number.is_finite())
         .ok_or_else(|| not_a(&ty.kind, text))?;
     let whole =
@@ -128,9 +140,12 @@ fn items(item: &Type, text: &str, context: Context) -> Converted {
     /// The most separators that one item may span.
     const LONGEST_ITEM: usize = 3;
     let sentence = Sentence::new(text);
+    // "101,102,103" is three items, and "1,000" and "250,000" are one.
+    let is_item = |group: &str| group.len() == 3 && !group.starts_with('0');
+    let has_groups = !text.split(',').all(is_item);
     let mut pieces = vec![Span::default()];
     for (index, token) in sentence.tokens.iter().enumerate() {
-        let grouping = token.is(',') && !token.is_pause() && sentence.word(index + 1).len() == 3;
+        let grouping = has_groups && token.is(',') && !token.is_pause() && sentence.word(index + 1).len() == 3;
         let (last, next) = (pieces.len() - 1, index + usize::from(token.phrase_len));
         if token.cues.contains(Cues::AND) || [',', '、', ';'].into_iter().any(|mark| token.is(mark)) && !grouping {
             pieces.push(Span::new(next, next));
@@ -145,7 +160,7 @@ fn items(item: &Type, text: &str, context: Context) -> Converted {
             let span = sentence.trim(Span::new(first.start, rest[count - 1].end));
             from_text(item, sentence.written(span), context).map(|value| (value, count))
         };
-        let longest = if item.is_free_text() { 1 } else { rest.len().min(LONGEST_ITEM) };
+        let longest = if item.is_free_text() || !has_groups { 1 } else { rest.len().min(LONGEST_ITEM) };
         let (value, count) = (2..=longest).rev().find_map(|count| read(count).ok()).map_or_else(|| read(1), Ok)?;
         items.push(value);
         rest = &rest[count..];

@@ -4,7 +4,8 @@ use jiff::{SignedDuration, ZonedDateTime};
 use serde_json::Value;
 
 use super::convert::not_a;
-use super::{Argument, Context, Given, Invalid, Kind, Param, Signature, Utterance, tense};
+use super::{Argument, Given, Invalid, Kind, Param, Signature, tense};
+use crate::analysis::{Analysis, Context};
 use crate::text::{Cues, Meaning, Sentence, Span};
 use crate::values::{self, Reader, Unresolved, When};
 
@@ -31,7 +32,11 @@ pub fn read_when(text: &str) -> Option<When> {
 }
 
 pub fn when_of(given: Given) -> Option<When> {
-    if let Given::Text(text) = given { read_when(text) } else { None }
+    match given {
+        Given::Typed(values::Value::When(when), _) => Some(when),
+        Given::Text(text) => read_when(text),
+        _ => None,
+    }
 }
 
 pub fn read(kind: &Kind, text: &str) -> Result<When, Invalid> {
@@ -44,7 +49,10 @@ pub fn gather(signature: &Signature, arguments: &[Argument]) -> Result<Sayings, 
         let param = &signature.params[argument.param];
         let dated = param.ty.reader() == Some(Reader::When) && param.ty.list.is_none();
         let Some(text) = argument.text().filter(|_| dated) else { continue };
-        let when = read(&param.ty.kind, text).map_err(|invalid| invalid.of(&param.name))?;
+        let when = match argument.given {
+            Given::Typed(values::Value::When(when), _) => when,
+            _ => read(&param.ty.kind, text).map_err(|invalid| invalid.of(&param.name))?,
+        };
         match sayings.iter_mut().find(|said| said.param == argument.param) {
             Some(said) => {
                 said.when =
@@ -62,9 +70,9 @@ pub fn resolve_said(
     signature: &Signature,
     said: &Said,
     sayings: &Sayings,
-    utterance: &Utterance,
+    analysis: &Analysis,
 ) -> Result<Value, Invalid> {
-    let (kind, now) = (&signature.params[said.param].ty.kind, utterance.context.present.now());
+    let (kind, now) = (&signature.params[said.param].ty.kind, analysis.context.present.now());
     // A time with no day of its own follows an earlier one that has a day, whatever joins them.
     let leans = |start: &Said, end: &Said| {
         start.span < end.span
@@ -74,14 +82,14 @@ pub fn resolve_said(
             && !end.when.is_instant()
     };
     let is_range = |start: &Said, end: &Said| {
-        is_range(&utterance.sentence, start.span, end.span)
+        is_range(&analysis.sentence, start.span, end.span)
             || matches!(kind, Kind::Datetime) && start.when.has_time() && leans(start, end)
     };
     // The words around it settle what the first or only date leaves open.
     let settled = |when: When, span: Span| {
         let day = sayings.iter().map(|other| other.when).find(When::has_day);
         let when = if signature.wakes { when.for_waking(day, now) } else { when };
-        if tense::is_past(&utterance.sentence, span, signature.looks_back) && !matches!(kind, Kind::Time) {
+        if tense::is_past(&analysis.sentence, span, signature.looks_back) && !matches!(kind, Kind::Time) {
             when.looking_back(now)
         } else {
             when
@@ -94,7 +102,7 @@ pub fn resolve_said(
             (settled(end.map_or(said.when, |end| said.when.starting(&end.when)), said.span), None)
         }
     };
-    resolve(kind, when, start, utterance.context)
+    resolve(kind, when, start, analysis.context)
 }
 
 /// Lets one phrase fill both a date and a time param: "tomorrow at 3".
@@ -121,11 +129,10 @@ fn share(sayings: &mut Sayings, params: &[Param]) {
 /// Whether only "to", or the "and" of "between", stands between the two.
 pub fn is_range(sentence: &Sentence, start: Span, end: Span) -> bool {
     let between = Span::new(start.end, end.start);
-    let joins = |(meaning, len): (Meaning, usize)| {
-        len == between.len()
-            && (meaning == Meaning::To || matches!(meaning, Meaning::Cue(cues) if cues.contains(Cues::AND)))
-    };
-    !start.is_empty() && !between.is_empty() && sentence.meanings(between).any(joins)
+    let is_and = || sentence.cues_at(between.start).contains(Cues::AND) && sentence.phrase_at(between.start) == between;
+    !start.is_empty()
+        && !between.is_empty()
+        && (sentence.meanings(between).any(|found| found == (Meaning::To, between.len())) || is_and())
 }
 
 /// The JSON for `when`. With a `start`, it ends the range that began there.

@@ -1,7 +1,8 @@
 //! Finds arguments by their type alone, where nothing has been learned about their place.
 
 use super::dates::{self, when_of};
-use super::{Argument, Arguments, Kind, Mention, Param, Utterance, mentions};
+use super::{Argument, Arguments, Kind, Mention, Param, mentions_of};
+use crate::analysis::Analysis;
 use crate::grammar::Hit;
 use crate::text::Span;
 use crate::values::{Found, Reader};
@@ -9,19 +10,20 @@ use crate::values::{Found, Reader};
 /// A param with more mentions than this is not filled from them.
 const MOST_MENTIONS: usize = 128;
 
-/// Fills each `wanted` param for which the words outside `arguments` have exactly one reading.
+/// Fills each `wanted` param for which the words of `within` that `arguments` leave have exactly one reading.
 pub fn fill_unique<'a>(
     params: &[Param],
     wanted: impl Fn(usize) -> bool,
-    utterance: &Utterance<'a>,
+    analysis: &Analysis<'a>,
     hits: &[Hit],
+    within: Span,
     arguments: &mut Arguments<'a>,
 ) {
     let is_open = |index: usize| {
         wanted(index) && !params[index].ty.is_free_text() && arguments.iter().all(|argument| argument.param != index)
     };
     let options = |index: usize| {
-        let mut found = Some(mentions(&params[index].ty, utterance, hits))
+        let mut found = Some(mentions_of(params, index, analysis, hits, within))
             .filter(|found| found.len() <= MOST_MENTIONS)
             .unwrap_or_default();
         found.retain(|mention| {
@@ -37,13 +39,13 @@ pub fn fill_unique<'a>(
         let touches = |span: Span, other: Span| {
             !span.overlaps(other) && Span::new(span.start.saturating_sub(2), span.end + 2).overlaps(other)
         };
-        if params[index].ty.item().list.is_none() {
+        if params[index].ty.item().reader().is_some() {
             found.retain(|mention| {
-                !utterance.values().iter().filter(is_unread).any(|other| touches(mention.span, other.span))
+                !analysis.values().iter().filter(is_unread).any(|other| touches(mention.span, other.span))
             });
         }
         let strong = found.iter().any(|mention| !mention.weak);
-        found.retain(|mention| !mention.weak || !strong && params[index].required);
+        found.retain(|mention| !mention.weak || !strong && params[index].required && !params[index].ty.is_text());
         (index, found)
     };
     let open: Vec<_> = (0..params.len()).filter(|&index| is_open(index)).map(options).collect();
@@ -59,7 +61,7 @@ pub fn fill_unique<'a>(
         let taken = match (&found[..], &rivals[..]) {
             // A range fills two params of one kind in their declared order.
             ([start, end], [(other, _)])
-                if dates::is_range(&utterance.sentence, start.span, end.span) && ty.reader() == Some(Reader::When) =>
+                if dates::is_range(&analysis.sentence, start.span, end.span) && ty.reader() == Some(Reader::When) =>
             {
                 &found[usize::from(index > other)..][..1]
             }

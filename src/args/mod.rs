@@ -1,4 +1,4 @@
-//! From words or JSON to validated arguments. Every tier's proposal ends in [`bind`].
+//! From words or JSON to validated arguments. Every tier's call ends in [`bind`].
 
 mod bind;
 mod convert;
@@ -7,16 +7,16 @@ mod fill;
 mod json_schema;
 mod mention;
 mod param;
+mod pattern;
 mod regroup;
 mod tense;
-mod utterance;
 
 pub use bind::{Args, Argument, Arguments, Bound, Given, Invalid, bind};
 pub use convert::{as_text, convert};
-pub use dates::read_when;
+pub use dates::{is_range, read_when};
 pub use fill::fill_unique;
 pub use json_schema::{json_schema, strict_json_schema};
-pub use mention::{Mention, mentions};
+pub use mention::{Mention, mentions, mentions_of};
 pub use param::{Kind, Param, Signature, Type};
+pub use pattern::Pattern;
 pub use regroup::regroup_dates;
-pub use utterance::{Context, Utterance};

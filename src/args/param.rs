@@ -1,8 +1,8 @@
 //! What a tool takes. `params` and JSON Schema `parameters` both compile to this.
 
-use regex::Regex;
 use serde_json::Value;
 
+use super::Pattern;
 use crate::grammar::ListId;
 use crate::registry::spec::Wording;
 use crate::registry::{Place, Problem, did_you_mean};
@@ -62,7 +62,7 @@ pub struct Type {
     pub choices: Vec<f64>,
     pub minimum: Option<f64>,
     pub maximum: Option<f64>,
-    pub pattern: Option<Regex>,
+    pub pattern: Option<Pattern>,
 }
 
 #[derive(Debug, Default)]
@@ -106,9 +106,18 @@ impl Type {
         })
     }
 
+    /// Whether its value is the user's own spelling: free text, or an id.
+    pub fn is_text(&self) -> bool {
+        self.item().list.is_none() && self.item().reader().is_none()
+    }
+
     /// Whether any words could be its value.
     pub fn is_free_text(&self) -> bool {
-        self.item().list.is_none() && self.item().reader().is_none()
+        self.is_text() && !self.item().pattern.as_ref().is_some_and(Pattern::finds_spans)
+    }
+
+    pub fn is_quantity(&self) -> bool {
+        matches!(self.item().kind, Kind::Integer | Kind::Number | Kind::Duration)
     }
 }
 

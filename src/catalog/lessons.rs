@@ -8,12 +8,13 @@ use foldhash::HashSet;
 use serde_json::Value;
 
 use super::{Example, Tool};
-use crate::args::{Context, Kind, Signature, Type, convert, read_when};
+use crate::analysis::Context;
+use crate::args::{Kind, Signature, Type, convert, read_when};
 use crate::grammar::{Expr, Lists, Piece, Rules, Slot, sample};
 use crate::registry::spec::{TemplateSpec, Text, ToolSpec};
 use crate::registry::{Place, Problem, Problems};
 use crate::text::language::Language;
-use crate::text::{Cues, Sentence};
+use crate::text::{Cues, Meaning, Sentence};
 use crate::values::Reader;
 
 /// Sentences drawn from a tool's templates, in all and from any one.
@@ -76,7 +77,7 @@ impl Lessons {
         lessons
     }
 
-    /// Whether at least half of those with a date speak of the past, and no example of a day to come.
+    /// Whether an example names a past day or half of those with a date speak of the past, and none names a day to come.
     pub(super) fn look_back(&self, signature: &Signature) -> bool {
         let is_date = |mark: &&(Range<usize>, usize)| signature.params[mark.1].ty.reader() == Some(Reader::When);
         let points = |example: &Example, way: Ordering| {
@@ -90,15 +91,16 @@ impl Lessons {
         let dated =
             self.examples.iter().chain(&self.samples).filter(|example| example.marks.iter().any(|mark| is_date(&mark)));
         let (past, other): (Vec<_>, Vec<_>) = dated.partition(is_past);
-        past.len() >= other.len().max(1) && !self.examples.iter().any(|example| points(example, Ordering::Greater))
+        let names_a_past_day = self.examples.iter().any(|example| points(example, Ordering::Less));
+        (names_a_past_day || past.len() >= other.len().max(1))
+            && !self.examples.iter().any(|example| points(example, Ordering::Greater))
     }
 
     /// Whether a third of them do, in a tool that takes a time.
     pub(super) fn speak_of_waking(&self, signature: &Signature) -> bool {
         let texts = || self.examples.iter().chain(&self.samples).map(|example| &example.text).chain(&self.keywords);
         signature.params.iter().any(|param| matches!(param.ty.kind, Kind::Time | Kind::Datetime))
-            && 3 * texts().filter(|text| Sentence::new(text).cues.contains(Cues::WAKING)).count()
-                >= texts().count().max(1)
+            && 3 * texts().filter(|text| speaks_of_waking(&Sentence::new(text))).count() >= texts().count().max(1)
     }
 
     /// The tool's name as words, and what its descriptions say.
@@ -192,4 +194,8 @@ fn specimen(slot: &Slot, ty: &Type, language: &Language, lists: &Lists, rng: &mu
         }
     }
     .into()
+}
+
+fn speaks_of_waking(sentence: &Sentence) -> bool {
+    sentence.whole().indices().any(|at| sentence.phrase(at, &[Meaning::Waking]).is_some())
 }

@@ -16,7 +16,8 @@ pub use example::Example;
 pub use lessons::{Lessons, Template};
 pub use regexes::{pattern_regex, sentence_regex, simplified};
 
-use crate::args::{Context, Signature};
+use crate::analysis::Context;
+use crate::args::Signature;
 use crate::grammar::{KnownLists, Lists, ListsBuilder, Rules};
 use crate::registry::spec::{RegistrySpec, ToolSpec};
 use crate::registry::{At, Place, Problem, Problems, did_you_mean};
@@ -34,6 +35,8 @@ pub struct Tool {
     pub description: String,
     pub signature: Signature,
     pub not_for: Vec<String>,
+    /// What its author says, if anything, of whether it only looks things up.
+    pub read_only: Option<bool>,
     pub place: Place,
     /// How many complete calls it has had.
     pub calls: AtomicU64,
@@ -74,6 +77,7 @@ impl Catalog {
             description: spec.description.clone(),
             signature: params::signature(spec, &mut lists, problems),
             not_for: spec.not_for.clone(),
+            read_only: spec.read_only,
             calls: AtomicU64::new(0),
             place: if spec.name.is_empty() { spec.place } else { spec.name.place },
         };

@@ -1,8 +1,9 @@
 //! Compiles a tool's `params`.
 
-use super::regexes::value_regex;
+use super::regexes::value_pattern;
 use super::schema;
-use crate::args::{Context, Kind, Param, Signature, Type, convert};
+use crate::analysis::Context;
+use crate::args::{Kind, Param, Signature, Type, convert};
 use crate::grammar::ListsBuilder;
 use crate::registry::spec::{KindSpec, ParamSpec, ToolSpec};
 use crate::registry::{Place, Problem, Problems};
@@ -92,7 +93,7 @@ fn compile_type(spec: &ParamSpec, place: Place, lists: &mut ListsBuilder, proble
     } else if !spec.choices.is_empty() {
         ty.list = Some(lists.add_enum(spec.choices.iter().map(|choice| choice.value.clone()).collect()));
     }
-    ty.pattern = spec.pattern.as_ref().and_then(|pattern| problems.accept(value_regex(pattern)));
+    ty.pattern = spec.pattern.as_ref().and_then(|pattern| problems.accept(value_pattern(pattern)));
     ty
 }
 

@@ -3,6 +3,7 @@
 use regex::{Regex, RegexBuilder};
 use regex_automata::{meta, util::syntax};
 
+use crate::args::Pattern;
 use crate::registry::Problem;
 use crate::registry::spec::Text;
 use crate::text::{Folded, is_unspaced};
@@ -15,8 +16,8 @@ const LARGEST_REGEX: usize = 10 << 20;
 const LARGEST_ONE_PASS: usize = 16 << 10;
 
 /// For a param's value.
-pub(super) fn value_regex(text: &Text) -> Result<Regex, Problem> {
-    compile(text, || RegexBuilder::new(text).size_limit(LARGEST_REGEX).build())
+pub(super) fn value_pattern(text: &Text) -> Result<Pattern, Problem> {
+    compile(text, || RegexBuilder::new(text).size_limit(LARGEST_REGEX).build()).map(Pattern::new)
 }
 
 /// For a sentence: without case, and with its Chinese simplified.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::args::{Kind, Param, Signature, Type};
 use crate::grammar::ListsBuilder;
-use crate::registry::{At, Problem, Problems};
+use crate::registry::{At, Place, Problem, Problems};
 
 /// Below this depth, and past this many types, values are left to the validator alone. References may loop.
 const DEEPEST: usize = 8;
@@ -120,7 +120,10 @@ impl<'a> Compiler<'a, '_> {
             choices: choices.iter().filter_map(|choice| choice.as_f64()).collect(),
             minimum: schema["minimum"].as_f64(),
             maximum: schema["maximum"].as_f64(),
-            pattern: None,
+            // The validator enforces any pattern. One that also compiles here can find its value in a sentence.
+            pattern: schema["pattern"].as_str().filter(|_| matches!(kind, Kind::String)).and_then(|pattern| {
+                super::regexes::value_pattern(&At { value: pattern.into(), place: Place::default() }).ok()
+            }),
             kind,
         }
     }

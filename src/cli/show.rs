@@ -1,8 +1,8 @@
 //! A reply, for people.
 
 use intentd::api::{Call, Reply, wire_name};
-use intentd::router::{Explanation, TierNote};
-use intentd::tiers::fuzzy::Candidate;
+use intentd::router::{Doubted, Explanation, TierNote};
+use intentd::tiers::fuzzy::Scored;
 
 pub fn reply(reply: &Reply) -> String {
     let source = [
@@ -51,7 +51,7 @@ fn call(call: &Call, all: &[&Call]) -> String {
     [call.to_string()].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join("  ")
 }
 
-fn explain(explanation: &Explanation, candidates: &[Candidate]) -> String {
+fn explain(explanation: &Explanation, candidates: &[Scored]) -> String {
     /// Candidates below this score are left out, once there are three.
     const NEGLIGIBLE: f32 = 0.005;
     let note = |note: &TierNote| {
@@ -62,8 +62,14 @@ fn explain(explanation: &Explanation, candidates: &[Candidate]) -> String {
     };
     let mut rows = vec![("read as", explanation.plain.clone())];
     rows.extend(explanation.mended.iter().map(|mend| ("mended", format!("{} → {}", mend.from, mend.to))));
+    rows.extend(explanation.clauses.iter().map(|(act, words)| ("clause", format!("{words} ({})", wire_name(act)))));
     rows.extend(explanation.tiers.iter().map(note));
     rows.extend(explanation.marks.iter().map(|(param, words)| ("argument", format!("{param} ← {words}"))));
+    let doubt = |Doubted { doubt, tool, words, weight }: &Doubted| {
+        let weight = weight.map_or("veto".into(), |weight| format!("{weight:.1}"));
+        ("doubt", format!("{weight}  {tool}  {}: {words}", wire_name(doubt)))
+    };
+    rows.extend(explanation.doubts.iter().map(doubt));
     let shown = || candidates.iter().enumerate().filter(|(rank, candidate)| *rank < 3 || candidate.score >= NEGLIGIBLE);
     let width = shown().map(|(_, candidate)| candidate.tool.len()).max().unwrap_or(0);
     for (rank, candidate) in shown() {

@@ -5,9 +5,10 @@ use serde_json::Value;
 
 use super::answers::{BALKS, telling_words};
 use super::{Gap, Listener, Plan};
-use crate::args::{Argument, Given, Kind, Param, Utterance, bind, convert, fill_unique, read_when};
+use crate::analysis::Analysis;
+use crate::args::{Argument, Given, Kind, Param, bind, convert, fill_unique, read_when};
+use crate::judge::BoundCall;
 use crate::text::{Cues, Meaning, Span, TokenKind};
-use crate::tiers::Proposal;
 use crate::values::{Found, Reader};
 
 /// The most tokens of free text in a correction. More is likelier a new subject.
@@ -16,7 +17,7 @@ const LONGEST_NAME: usize = 4;
 impl Listener<'_> {
     /// The words after any "no," or 改成, and whether there were such.
     pub(super) fn after_opening(&self) -> (Span, bool) {
-        let sentence = &self.utterance.sentence;
+        let sentence = &self.analysis.sentence;
         let (mut rest, mut opened) = (sentence.trim(sentence.whole()), false);
         while let Some(len) = sentence.phrase(rest.start, &[Meaning::Instead]).filter(|len| *len < rest.len()) {
             // "No, Friday" corrects. "No Friday" and 不是周五 only deny.
@@ -42,9 +43,9 @@ impl Listener<'_> {
 
     /// Call `index` of `plan` with what the turn says. Without `free_text`, only values of a type or list count.
     pub(super) fn amend(&self, plan: &Plan, index: usize, free_text: bool) -> Option<Plan> {
-        let (utterance, catalog) = (self.utterance, &self.keeper.router.catalog);
+        let (analysis, catalog) = (self.analysis, &self.keeper.router.catalog);
         let tool = catalog.find(&plan.calls[index].tool)?;
-        let (sentence, params) = (&utterance.sentence, &catalog[tool].signature.params);
+        let (sentence, params) = (&analysis.sentence, &catalog[tool].signature.params);
         let (words, opened) = self.after_opening();
         let asked = plan
             .gaps
@@ -55,18 +56,20 @@ impl Listener<'_> {
 
         let answers = |param: &usize| {
             !params[*param].ty.is_free_text()
-                && convert(&params[*param].ty, &sentence.written(words).into(), utterance.context).is_ok()
+                && convert(&params[*param].ty, &sentence.written(words).into(), analysis.context).is_ok()
         };
         if let Some(param) = asked.filter(answers) {
-            return self.with(plan, index, vec![Argument::words(param, words, utterance)], None);
+            return self.with(plan, index, vec![Argument::words(param, words, analysis)], None);
         }
 
-        if words.indices().any(|at| sentence.cues_at(at).intersects(BALKS))
+        let wants_text = asked.is_some_and(|param| params[param].ty.is_free_text());
+        let balks =
+            |cues: Cues| cues.intersects(BALKS) && !(wants_text && cues.contains(Cues::DEFERRAL) && words.len() > 2);
+        if words.indices().any(|at| balks(sentence.cues_at(at)))
             || sentence.cues_at(words.start).contains(Cues::AUXILIARY)
         {
             return None;
         }
-        let wants_text = asked.is_some_and(|param| params[param].ty.is_free_text());
         // "Ten minutes earlier" counts from the call's time, not from now.
         if !wants_text && sentence.cues.contains(Cues::REMARK)
             || wants_text && self.is_unclear_text(words, &plan.calls[index].tool)
@@ -77,7 +80,9 @@ impl Listener<'_> {
         let mut arguments = Vec::new();
         let may_change = opened || !wants_text;
         let wanted: [&dyn Fn(usize) -> bool; 3] = [&|param| Some(param) == asked, &is_unfilled, &|_| may_change];
-        wanted.into_iter().for_each(|wanted| fill_unique(params, wanted, utterance, utterance.hits(), &mut arguments));
+        wanted.into_iter().for_each(|wanted| {
+            fill_unique(params, wanted, analysis, analysis.hits(), sentence.whole(), &mut arguments)
+        });
 
         let taken: Vec<_> = arguments.iter().map(|argument| argument.span).collect();
         let is_lost_date = |found: &Found| {
@@ -86,7 +91,7 @@ impl Listener<'_> {
             found.is_date() && !is_text && taken.iter().all(|span| !span.overlaps(found.span))
         };
         if params.iter().any(|param| param.ty.reader() == Some(Reader::When))
-            && utterance.values().iter().any(is_lost_date)
+            && analysis.values().iter().any(is_lost_date)
         {
             return None;
         }
@@ -106,28 +111,29 @@ impl Listener<'_> {
                     || sentence.tokens[first].kind == TokenKind::Han
                     || sentence.written(text).starts_with(char::is_uppercase);
                 is_marked
-                    && !self.keeper.router.is_named_in(tool, sentence, text)
+                    && !self.keeper.router.judge[tool].is_named_in(sentence, text)
                     && text.len() <= LONGEST_NAME
                     && text.indices().all(|at| {
                         sentence.tokens[at].is_content()
-                            || sentence.tokens[at].kind == TokenKind::Han && sentence.cues_at(at) == Cues::FILLER
+                            || sentence.tokens[at].kind == TokenKind::Han
+                                && sentence.cues_at(at).contains(Cues::SYLLABLE)
                     })
             };
             (free_text && !taken.iter().any(|span| span.overlaps(text)) && (wants_text || is_name())).then_some(())?;
-            arguments.push(Argument::words(param, text, utterance));
+            arguments.push(Argument::words(param, text, analysis));
         }
         self.with(plan, index, arguments, None)
     }
 
     /// Whether it is unclear where the answer starts: "it's raining", "send it to Bob".
     fn is_unclear_text(&self, words: Span, tool: &str) -> bool {
-        let (sentence, router) = (&self.utterance.sentence, self.keeper.router);
+        let (sentence, router) = (&self.analysis.sentence, self.keeper.router);
         let lost_subject = words.start > 0
             && sentence.cues_at(0).contains(Cues::SUBJECT)
             && !sentence.tokens[words.start - 1].is_pause()
             && sentence.written(words).starts_with(char::is_lowercase);
         let repeats_verb = sentence.tokens.get(words.start).is_some_and(|token| token.is_content())
-            && router.catalog.find(tool).is_some_and(|tool| router.knows(tool, sentence.word(words.start)))
+            && router.catalog.find(tool).is_some_and(|tool| router.judge[tool].knows(sentence, words.start))
             && sentence.cues_at(words.start + 1).intersects(Cues::REFERENCE | Cues::PREPOSITION);
         lost_subject || repeats_verb
     }
@@ -182,12 +188,12 @@ impl Listener<'_> {
         let bound = bind(
             &router.catalog[tool].signature,
             &arguments,
-            &Utterance::new(self.utterance.sentence.original, self.utterance.context),
+            &Analysis::new(self.analysis.sentence.original, self.analysis.context),
         )
         .ok()?;
         let mut plan = plan.clone();
-        plan.set(index, Proposal { bound, ..Proposal::bare(tool, 1.0) }, router);
-        plan.dangerous |= router.policies.is_dangerous(self.utterance.sentence.original);
+        plan.set(index, BoundCall { bound, ..BoundCall::bare(tool, 1.0) }, router);
+        plan.dangerous |= router.policies.is_dangerous(self.analysis.sentence.original);
         Some(plan)
     }
 
@@ -211,7 +217,7 @@ impl Listener<'_> {
                 .map(|start| start.day_only())
         };
         let whole = when.correcting(earlier.and_then(read_when).or_else(|| sibling().filter(|_| !when.has_day()))?);
-        Some(whole.datetime(self.utterance.context.present.now(), None).ok()?.strftime("%FT%T%:z").to_string())
+        Some(whole.datetime(self.analysis.context.present.now(), None).ok()?.strftime("%FT%T%:z").to_string())
     }
 }
 

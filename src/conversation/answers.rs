@@ -7,7 +7,7 @@ use crate::values::{self, Reader, Value};
 pub const BALKS: Cues = Cues::PROHIBITION
     .union(Cues::DENIAL)
     .union(Cues::INQUIRY)
-    .union(Cues::DOUBT)
+    .union(Cues::WHETHER)
     .union(Cues::WHY)
     .union(Cues::OR)
     .union(Cues::CONDITION);

@@ -6,14 +6,14 @@ use super::answers::{position, telling_words};
 use super::{Event, Listener, Plan};
 use crate::api::Call;
 use crate::catalog::ToolId;
-use crate::router::Step;
-use crate::text::{Polarity, Sentence, stem};
-use crate::tiers::{Proposal, Tier};
+use crate::judge::BoundCall;
+use crate::text::{Actions, Sentence, stem};
+use crate::tiers::Tier;
 
 impl Listener<'_> {
     /// The reading that the turn names by its place, or by words that no other has.
     pub(super) fn choose_reading(&self, options: &[Plan]) -> Option<Plan> {
-        let sentence = &self.utterance.sentence;
+        let sentence = &self.analysis.sentence;
         if let Some((place, span)) =
             position(sentence, options.len()).filter(|(_, span)| telling_words(sentence, &[*span]).is_empty())
         {
@@ -32,10 +32,10 @@ impl Listener<'_> {
     /// A call whose params the chosen item's fields fill: the pending one, or one of whichever
     /// tool fits the item best. `fresh` is the tool that the sentence itself suggests.
     pub(super) fn choose_item(&self, pending: Option<&Plan>, fresh: Option<ToolId>) -> Option<Event> {
-        let (sentence, router, thread) = (&self.utterance.sentence, self.keeper.router, self.thread);
+        let (sentence, router, thread) = (&self.analysis.sentence, self.keeper.router, self.thread);
         let (place, span) = position(sentence, thread.items.len()).filter(|_| !thread.items.is_empty())?;
         let telling = telling_words(sentence, &[span]);
-        let explains = |tool: ToolId| telling.iter().all(|at| router.knows(tool, sentence.word(*at)));
+        let explains = |tool: ToolId| telling.iter().all(|at| router.judge[tool].knows(sentence, *at));
         let item = &thread.items[place?];
         let fits = |tool: ToolId| {
             router.catalog[tool].signature.params.iter().filter(|param| item.get(&param.name).is_some()).count()
@@ -56,7 +56,7 @@ impl Listener<'_> {
         let is_meant = |tool: &ToolId| {
             let name = router.catalog[*tool].name.replace(['.', '_'], " ");
             !telling.is_empty()
-                || Sentence::new(&name).tokens.iter().all(|token| !token.polarity.meets(Polarity::UNDOING))
+                || Sentence::new(&name).tokens.iter().all(|token| !token.actions.intersects(Actions::UNDOING))
         };
         let tools = (0..router.catalog.tools.len())
             .map(ToolId)
@@ -78,8 +78,8 @@ impl Listener<'_> {
 
     /// A call of `tool` from the item's fields, and the arguments of the call that listed it.
     fn call_for(&self, tool: ToolId, source: Option<&Call>, item: &Value) -> Option<Plan> {
-        let steps = vec![Step::alone(Proposal::bare(tool, 1.0))];
-        let mut plan = Plan::new(self.keeper.router, Some(Tier::Fuzzy), steps, self.utterance.sentence.original);
+        let calls = vec![BoundCall::bare(tool, 1.0)];
+        let mut plan = Plan::new(self.keeper.router, Some(Tier::Fuzzy), calls, self.analysis.sentence.original);
         plan.calls[0].args = source.map(|call| call.args.clone()).unwrap_or_default();
         self.with(&plan, 0, Vec::new(), Some(item))
     }

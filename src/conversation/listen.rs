@@ -2,16 +2,18 @@
 
 use super::answers::{is_only, opens_with_refusal};
 use super::{Event, Gatekeeper, Plan, State, Thread};
+use crate::analysis::Analysis;
 use crate::api::Call;
-use crate::args::{Argument, Utterance};
+use crate::args::Argument;
 use crate::catalog::ToolId;
+use crate::judge::{BoundCall, Reason};
 use crate::router::Outcome;
 use crate::text::Meaning;
 use crate::text::language::Tongue;
-use crate::tiers::{Proposal, Reason, Scope, Tier};
+use crate::tiers::{Scope, Tier};
 
 pub struct Listener<'a> {
-    pub utterance: &'a Utterance<'a>,
+    pub analysis: &'a Analysis<'a>,
     pub keeper: Gatekeeper<'a>,
     pub scope: Scope<'a>,
     pub thread: &'a Thread,
@@ -21,7 +23,7 @@ impl Listener<'_> {
     /// None if the turn stands on its own. `fresh` is what the cheap tiers make of it so, and
     /// `likeliest` their best tool.
     pub fn listen(&self, fresh: &Outcome, likeliest: Option<ToolId>) -> Option<Event> {
-        let (sentence, state) = (&self.utterance.sentence, &self.thread.state);
+        let (sentence, state) = (&self.analysis.sentence, &self.thread.state);
         let pending = state.plan().filter(|_| state.is_asking());
         let index = pending.and_then(|plan| plan.gaps.first()).map_or(0, |gap| gap.call);
         let may_amend = |plan: &&Plan| !plan.gaps.is_empty() || plan.calls.len() == 1;
@@ -56,16 +58,16 @@ impl Listener<'_> {
             return Some(event);
         }
         match (fresh, pending) {
-            (Outcome::Calls(_, steps), Some(plan)) if is_answering && steps.len() == 1 => {
-                return self.restate(plan, index, &steps[0].proposal);
+            (Outcome::Calls(_, calls), Some(plan)) if is_answering && calls.len() == 1 => {
+                return self.restate(plan, index, &calls[0]);
             }
             (Outcome::Calls(..) | Outcome::Ambiguous(..), _) => return None,
             // A refusal must not leave the call for a later "ok" to confirm.
             (_, Some(plan)) if !is_answering && opens_with_refusal(sentence) => {
                 return Some(plan).filter(may_amend).and_then(|plan| amend(plan, true)).or(Some(Event::No));
             }
-            (Outcome::NoMatch(pass), _) if pass.reason == Reason::OutOfScope => return None,
-            (Outcome::NoMatch(pass), _) if !pass.proposed.is_empty() && !is_answering => return None,
+            (Outcome::NoMatch(refusal), _) if refusal.reason == Reason::OutOfScope => return None,
+            (Outcome::NoMatch(refusal), _) if !refusal.proposed.is_empty() && !is_answering => return None,
             _ => {}
         }
         match (pending, &self.thread.last) {
@@ -83,7 +85,7 @@ impl Listener<'_> {
 
     /// A bare "3pm" or "OK" does not change the language of the questions.
     fn in_this_tongue(&self, plan: Plan) -> Plan {
-        let said = Tongue::of(self.utterance.sentence.original);
+        let said = Tongue::of(self.analysis.sentence.original);
         Plan { tongue: if said == Tongue::default() { plan.tongue } else { said }, ..plan }
     }
 
@@ -100,11 +102,11 @@ impl Listener<'_> {
     }
 
     /// The pending tool named again, with something still missing, adds to what was said before.
-    fn restate(&self, plan: &Plan, index: usize, proposal: &Proposal) -> Option<Event> {
-        let tool = &self.keeper.router.catalog[proposal.tool];
-        (tool.name == plan.calls[index].tool && !proposal.is_complete()).then_some(())?;
-        let said = proposal.spans.iter().filter_map(|(param, _)| {
-            Some(Argument::json(*param, proposal.bound.args.get(&tool.signature.params[*param].name)?))
+    fn restate(&self, plan: &Plan, index: usize, call: &BoundCall) -> Option<Event> {
+        let tool = &self.keeper.router.catalog[call.tool];
+        (tool.name == plan.calls[index].tool && !call.is_complete()).then_some(())?;
+        let said = call.spans.iter().filter_map(|(param, _)| {
+            Some(Argument::json(*param, call.bound.args.get(&tool.signature.params[*param].name)?))
         });
         self.with(plan, index, said.collect(), None).map(Event::Propose)
     }

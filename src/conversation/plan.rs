@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::Rules;
+use crate::analysis::Context;
 use crate::api::Call;
-use crate::args::Context;
 use crate::execute::Policy;
-use crate::router::{Revision, Router, Step};
+use crate::judge::BoundCall;
+use crate::router::{Revision, Router};
 use crate::text::language::Tongue;
-use crate::tiers::{Proposal, Tier};
+use crate::tiers::Tier;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -36,10 +37,10 @@ pub struct Gap {
 }
 
 impl Plan {
-    pub fn new(router: &Router, tier: Option<Tier>, steps: Vec<Step>, text: &str) -> Self {
-        let confidence: f32 = steps.iter().map(|step| step.proposal.confidence).product();
+    pub fn new(router: &Router, tier: Option<Tier>, calls: Vec<BoundCall>, text: &str) -> Self {
+        let confidence: f32 = calls.iter().map(|call| call.confidence).product();
         let mut plan = Self {
-            calls: Vec::with_capacity(steps.len()),
+            calls: Vec::with_capacity(calls.len()),
             tier,
             // A model gives no estimate of its own.
             confidence: tier.filter(|tier| *tier != Tier::Llm).map(|_| (confidence * 1000.0).round() / 1000.0),
@@ -48,17 +49,17 @@ impl Plan {
             revision: router.revision,
             ..Self::default()
         };
-        for (index, step) in steps.into_iter().enumerate() {
-            let after = step.after.iter().map(|earlier| *earlier as u64 + 1).collect();
+        for (index, call) in calls.into_iter().enumerate() {
+            let after = call.after.iter().map(|earlier| *earlier as u64 + 1).collect();
             plan.calls.push(Call { id: index as u64 + 1, after, ..Call::default() });
-            plan.set(index, step.proposal, router);
+            plan.set(index, call, router);
         }
         plan
     }
 
-    /// Makes call `index` the proposal, with its gaps.
-    pub fn set(&mut self, index: usize, proposal: Proposal, router: &Router) {
-        let (tool, bound) = (&router.catalog[proposal.tool], proposal.bound);
+    /// Makes call `index` this one, with its gaps.
+    pub fn set(&mut self, index: usize, call: BoundCall, router: &Router) {
+        let (tool, policy, bound) = (&router.catalog[call.tool], &router.policies[call.tool], call.bound);
         self.gaps.retain(|gap| gap.call != index);
         self.gaps.extend(bound.missing.iter().map(|&param| Gap {
             call: index,
@@ -67,8 +68,7 @@ impl Plan {
         }));
         self.gaps.sort_by_key(|gap| gap.call);
         let call = &mut self.calls[index];
-        (call.tool, call.args, call.version) =
-            (tool.name.clone(), bound.args, router.policies[proposal.tool].version.clone());
+        (call.tool, call.args, call.version) = (tool.name.clone(), bound.args, policy.version.clone());
     }
 
     /// Gives the calls ids that follow `last`, so that none repeats in a conversation.
@@ -129,7 +129,7 @@ impl Rules for Gatekeeper<'_> {
                 let earlier = plan.gaps.clone();
                 let (catalog, call) = (&self.router.catalog, &plan.calls[index]);
                 let tool = catalog.find(&call.tool)?;
-                plan.set(index, Proposal::from_json(tool, &call.args, catalog, self.context).ok()?, self.router);
+                plan.set(index, BoundCall::from_json(tool, &call.args, catalog, self.context).ok()?, self.router);
                 // Binding again knows nothing of a date that was begun, even for an optional param.
 
                 let kept: Vec<_> = earlier

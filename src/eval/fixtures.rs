@@ -67,7 +67,9 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
     // A corpus keeps its registry beside its sentences, and editors leave hidden files.
     let is_other = |name: &str| name.starts_with(['.', '~']) || name.starts_with("registry.");
     entries.retain(|entry| !is_other(&entry.file_name().unwrap_or_default().to_string_lossy()));
-    entries.retain(|entry| entry.is_dir() || EXTENSIONS.contains(&&*extension(entry)));
+    // A folder below with a registry of its own is another product's.
+    let is_own_folder = |entry: &Path| entry.is_dir() && !entry.join("registry.yaml").exists();
+    entries.retain(|entry| is_own_folder(entry) || entry.is_file() && EXTENSIONS.contains(&&*extension(entry)));
     entries.sort();
     Ok(entries.iter().map(|entry| files(entry)).collect::<Result<Vec<_>>>()?.concat())
 }

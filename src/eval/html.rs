@@ -3,14 +3,14 @@
 use minijinja::{Environment, context, value::Serde};
 
 use super::Report;
-use super::report::curve;
+use super::report::curve_of_calls;
 
 /// The curve is drawn down to this precision.
 const LOWEST_PRECISION: f64 = 0.7;
 const MOST_POINTS: usize = 400;
 
 pub fn page(report: &Report) -> Result<String, minijinja::Error> {
-    let curve = curve(&report.sentences);
+    let curve = curve_of_calls(&report.sentences, report.min_confidence);
     let place = |coverage: Option<f64>, precision: Option<f64>| {
         (
             600.0 * coverage.unwrap_or(0.0),

@@ -8,9 +8,10 @@ use serde_json::Value;
 use super::Fixture;
 use super::fixtures::Expected;
 use crate::api::{Call, Reply, Status, wire_name};
+use crate::args::Args;
 use crate::catalog::Catalog;
-use crate::tiers::fuzzy::Candidate;
-use crate::tiers::{Reason, Tier};
+use crate::judge::Reason;
+use crate::tiers::Tier;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judged {
@@ -32,6 +33,9 @@ pub struct Judged {
     pub failure: Option<String>,
     /// The first candidate and its score.
     pub best: Option<(String, f32)>,
+    /// The highest threshold at which it gets calls, and whether those are right.
+    #[serde(default)]
+    pub reach: Option<(f32, bool)>,
     #[serde(skip)]
     pub took: Duration,
 }
@@ -41,16 +45,14 @@ impl Judged {
         fixture: &Fixture,
         reply: &Reply,
         took: Duration,
-        best: Option<Candidate>,
+        explained: Option<&Reply>,
         catalog: &Catalog,
         use_llm: bool,
     ) -> Self {
         let is_complete = matches!(reply.status, Status::Ready | Status::NeedsConfirmation | Status::Denied);
         let calls = if reply.status == Status::Denied { &reply.proposed } else { &reply.calls };
         let expected = fixture.calls.as_deref();
-        let right = expected.is_none_or(|expected| {
-            expected.len() == calls.len() && expected.iter().zip(calls).all(|(want, call)| want.is_met_by(call))
-        });
+        let right = fixture.is_met_by(calls.iter().map(|call| (&*call.tool, &call.args)));
         let tier = reply.tier.filter(|_| is_complete);
         let got = describe(reply, calls);
         let wanted = || {
@@ -82,6 +84,14 @@ impl Judged {
             }
             _ => None,
         };
+        let right = is_complete && (right || fixture.status == Some(reply.status) && !wants_calls);
+        let reach = match tier {
+            Some(Tier::Fuzzy) => Some((reply.confidence.unwrap_or(1.0), right)),
+            Some(_) => Some((1.0, right)),
+            None if reply.status == Status::NoMatch => explained.and_then(|reply| nearest(reply, fixture, catalog)),
+            None => None,
+        };
+        let best = explained.and_then(|reply| reply.candidates.as_ref()?.first());
         Self {
             place: fixture.place.clone(),
             text: fixture.request.text.clone().unwrap_or_default(),
@@ -89,7 +99,8 @@ impl Judged {
             status: reply.status,
             reason: reply.reason,
             tools: calls.iter().filter(|_| is_complete).map(|call| call.tool.to_string()).collect(),
-            right: is_complete && (right || fixture.status == Some(reply.status) && !wants_calls),
+            right,
+            reach,
             as_expected: fixture.status.is_some() && failure.is_none(),
             best: best.map(|best| (best.tool.to_string(), best.score)),
             tier,
@@ -113,6 +124,15 @@ impl Judged {
     }
 }
 
+/// The confidence of the calls that came nearest to being made, and whether they were right.
+fn nearest(explained: &Reply, fixture: &Fixture, catalog: &Catalog) -> Option<(f32, bool)> {
+    let minutes = explained.explain.iter().flat_map(|explanation| &explanation.minutes);
+    let minute =
+        minutes.filter(|minute| minute.is_whole_call()).max_by(|a, b| a.confidence.total_cmp(&b.confidence))?;
+    let calls = minute.calls.iter().map(|call| (&*catalog[call.tool].name, &call.bound.args));
+    Some((minute.confidence, fixture.is_met_by(calls)))
+}
+
 fn describe(reply: &Reply, calls: &[Call]) -> String {
     let calls = calls.iter().map(Call::to_string).collect::<Vec<_>>().join(", ");
     match (reply.status, &reply.error) {
@@ -123,10 +143,19 @@ fn describe(reply: &Reply, calls: &[Call]) -> String {
     }
 }
 
+impl Fixture {
+    /// Whether these tools and arguments are the expected ones.
+    pub fn is_met_by<'a>(&self, calls: impl ExactSizeIterator<Item = (&'a str, &'a Args)>) -> bool {
+        self.calls.as_ref().is_none_or(|expected| {
+            expected.len() == calls.len()
+                && expected.iter().zip(calls).all(|(want, (tool, args))| want.is_met_by(tool, args))
+        })
+    }
+}
+
 impl Expected {
-    fn is_met_by(&self, call: &Call) -> bool {
-        *self.tool == *call.tool
-            && self.args.as_ref().is_none_or(|args| same(&args.clone().into(), &call.args.clone().into()))
+    fn is_met_by(&self, tool: &str, args: &Args) -> bool {
+        self.tool == tool && self.args.as_ref().is_none_or(|own| same(&own.clone().into(), &args.clone().into()))
     }
 
     fn describe(&self) -> String {

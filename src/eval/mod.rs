@@ -44,13 +44,9 @@ pub async fn run(service: &Arc<Service>, fixtures: &[Fixture], use_llm: bool, pr
         }
         // A turn that leans on others has no candidates of its own.
         let alone = Request { explain: true, ..without_llm(&fixture.request) };
-        let best = if alone.conversation.is_none() {
-            service.ask(alone).await.candidates.into_iter().flatten().next()
-        } else {
-            None
-        };
+        let explained = if alone.conversation.is_none() { Some(service.ask(alone).await) } else { None };
         progress();
-        Judged::new(fixture, &reply, took, best, &router.catalog, use_llm)
+        Judged::new(fixture, &reply, took, explained.as_ref(), &router.catalog, use_llm)
     };
     let in_turn =
         async |fixtures: &[Fixture]| stream::iter(fixtures).then(|fixture| judge(fixture)).collect::<Vec<_>>().await;

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::judge::Judged;
 use crate::api::Status;
+use crate::judge::Reason;
 use crate::router::{Revision, Router};
 use crate::service::PerTier;
-use crate::tiers::Reason;
 
 const THRESHOLDS: [f32; 8] = [0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99];
 const MOST_CONFUSIONS: usize = 10;
@@ -25,6 +25,9 @@ pub struct Report {
     pub others: BTreeMap<String, Group>,
     /// The share of in-scope sentences that got the right calls.
     pub answered: Option<f64>,
+    /// Of the sentences that got calls, the share that got the right ones.
+    #[serde(default)]
+    pub precision: Option<f64>,
     pub out_of_scope: usize,
     pub false_accepts: usize,
     /// Sentences left unanswered because the LLM tier broke down.
@@ -48,7 +51,7 @@ pub struct Group {
     pub p99_us: Option<f64>,
 }
 
-/// What taking the first candidate at `score` or above would give, before guards and arguments.
+/// What a threshold of `score` would give.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Threshold {
     pub score: f32,
@@ -85,7 +88,7 @@ impl Report {
         };
         let asks = |judged: &Judged| matches!(judged.status, Status::NeedsArgs | Status::Ambiguous);
         let (incomplete, unanswered) = (group(&asks), group(&|judged| judged.tier.is_none() && !asks(judged)));
-        let curve = curve(&sentences);
+        let curve = curve_of_calls(&sentences, router.min_confidence());
         let at = |score: f32| {
             let reached = curve.iter().rev().find(|point| point.score >= score);
             reached.map_or(Threshold { score, precision: None, coverage: None, passed_on: 1.0 }, |point| Threshold {
@@ -93,7 +96,10 @@ impl Report {
                 ..*point
             })
         };
-        let precise = curve.iter().filter(|point| point.precision >= Some(0.97)).filter_map(|point| point.coverage);
+        let precise = curve_of_tools(&sentences)
+            .into_iter()
+            .filter(|point| point.precision >= Some(0.97))
+            .filter_map(|point| point.coverage);
         let top1 = share(count(Judged::best_is_right), count(|judged| judged.only_expected().is_some()));
         Self {
             revision: router.revision,
@@ -107,6 +113,7 @@ impl Report {
                 count(|judged| !judged.is_out_of_scope() && (judged.right || judged.as_expected)),
                 count(|judged| !judged.is_out_of_scope()),
             ),
+            precision: share(count(|judged| judged.right), count(|judged| judged.tier.is_some())),
             out_of_scope: count(Judged::is_out_of_scope),
             false_accepts: count(|judged| judged.is_out_of_scope() && judged.tier.is_some() && !judged.right),
             llm_failures: count(|judged| judged.reason.is_some_and(Reason::is_llm_failure)),
@@ -141,12 +148,31 @@ impl Group {
     }
 }
 
-/// A point for each distinct score, from the highest down.
-pub(super) fn curve(sentences: &[Judged]) -> Vec<Threshold> {
+/// Whole calls, by their confidence.
+pub(super) fn curve_of_calls(sentences: &[Judged], in_use: f32) -> Vec<Threshold> {
+    // What was made counts at the threshold in use, and what was refused does not.
+    let score = |judged: &Judged| {
+        let (confidence, right) = judged.reach?;
+        let score = if judged.tier.is_some() { confidence.max(in_use) } else { confidence.min(in_use.next_down()) };
+        Some((score, right))
+    };
+    let in_scope = || sentences.iter().filter(|judged| !judged.is_out_of_scope());
+    let mut curve = curve(sentences.iter().filter_map(score).collect(), in_scope().count(), sentences.len());
+    // A question that the fixture expects is right, and is no call.
+    let asked = share(in_scope().filter(|judged| judged.as_expected && !judged.right).count(), in_scope().count());
+    curve.iter_mut().for_each(|point| point.coverage = point.coverage.zip(asked).map(|(made, asked)| made + asked));
+    curve
+}
+
+/// First candidates, by their score.
+fn curve_of_tools(sentences: &[Judged]) -> Vec<Threshold> {
     let ranked = || sentences.iter().filter(|judged| judged.is_out_of_scope() || judged.only_expected().is_some());
-    let (total, in_scope) = (ranked().count(), ranked().filter(|judged| !judged.is_out_of_scope()).count());
-    let mut scores: Vec<_> =
-        ranked().filter_map(|judged| Some((judged.best.as_ref()?.1, judged.best_is_right()))).collect();
+    let scores = ranked().filter_map(|judged| Some((judged.best.as_ref()?.1, judged.best_is_right())));
+    curve(scores.collect(), ranked().filter(|judged| !judged.is_out_of_scope()).count(), ranked().count())
+}
+
+/// A point for each distinct score, from the highest down.
+fn curve(mut scores: Vec<(f32, bool)>, in_scope: usize, total: usize) -> Vec<Threshold> {
     scores.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut taken, mut right) = (0, 0);
     let point = |equals: &[(f32, bool)]| {

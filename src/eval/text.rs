@@ -69,8 +69,8 @@ impl Report {
         let rows = self
             .thresholds
             .iter()
-            .map(|at| [at.score.to_string(), percent(at.precision), percent(at.coverage), percent(Some(at.passed_on))]);
-        with_heading(["threshold", "precision", "coverage", "to the LLM"], rows)
+            .map(|at| [at.score.to_string(), percent(at.coverage), percent(at.precision), percent(Some(at.passed_on))]);
+        with_heading(["threshold", "right", "precision", "to the LLM"], rows)
     }
 
     /// The tools with the most wrong calls and misses come first.
@@ -97,9 +97,11 @@ impl Report {
             String::new()
         };
         format!(
-            "{}: {} of those in scope answered rightly, {} of {} out of scope accepted.\nTop-1 {}, coverage at 97 {}.{llm}",
-            counted(self.total as u64, "sentence"),
+            "{} right, {} precision, on {}. {} of {} out of scope got a call.\n\
+             The choice of tool alone: top-1 {}, coverage at 97 {}.{llm}",
             percent(self.answered),
+            percent(self.precision),
+            counted(self.total as u64, "sentence"),
             self.false_accepts,
             self.out_of_scope,
             percent(self.top1),
@@ -127,7 +129,7 @@ pub fn render(report: &Report) -> String {
         report.total - report.failures,
         report.failures
     );
-    [table(report.tier_rows()), report.headline()]
+    [report.headline(), table(report.tier_rows())]
         .into_iter()
         .chain(tables)
         .chain([verdict])

@@ -201,7 +201,7 @@ impl Phrasing {
                 .accept(Template::compile(text, text.place, Use::Words, signature))
                 .map(|template| (language.code, template))
         };
-        Self(ALL.into_iter().filter_map(compile).collect())
+        Self(ALL.iter().filter_map(compile).collect())
     }
 
     pub fn is_empty(&self) -> bool {

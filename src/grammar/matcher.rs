@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::automaton::{ANYWHERE, GLUED, Link, SKIP_WORD, SPACED, SlotEdge};
 use super::{Automaton, Signs};
-use crate::text::{Sentence, TokenKind, is_unspaced};
+use crate::text::{Sentence, Span, TokenKind, is_unspaced};
 
 /// Equally good paths kept for one state and position: enough to see that they differ.
 const MOST_TIES: usize = 3;
@@ -104,6 +104,7 @@ impl Path {
 /// What a path has just read.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Behind {
+    Nothing,
     #[default]
     Words,
     Value,
@@ -123,11 +124,27 @@ struct Run<'a, S> {
 }
 
 impl Automaton {
-    /// The templates that cover the whole sentence.
-    pub fn match_whole(&self, sentence: &Sentence, slots: &impl Slots) -> (Vec<Match>, Trails) {
+    /// The templates that cover `core`, with any of the words around it in `span`.
+    pub fn match_words(&self, sentence: &Sentence, span: Span, core: Span, slots: &impl Slots) -> (Vec<Match>, Trails) {
         let (mut run, mut matches) = (Run::new(self, sentence, slots), Vec::new());
+        let tokens = &sentence.tokens;
+        if core.is_empty() {
+            return (matches, run.trails);
+        }
         run.trails.0.reserve(16);
-        run.cover(0, sentence.plain.len(), |found| matches.push(found));
+        let starts = tokens[span.start..=core.start]
+            .iter()
+            .filter(|token| token.phrase_len > 0 || span == core)
+            .map(|token| token.plain().start);
+        let may_end = |end: usize| {
+            (core.end..=span.end).any(|at| {
+                tokens[at - 1].plain().end == end
+                    && (at == core.end || tokens.get(at).is_none_or(|next| next.phrase_len > 0))
+            })
+        };
+        run.cover(starts, tokens[core.end - 1].plain().end, |found| {
+            matches.extend(may_end(found.end).then_some(found))
+        });
         (matches, run.trails)
     }
 
@@ -139,7 +156,7 @@ impl Automaton {
         let mut run = Run::new(self, sentence, &NoSlots);
         for start in sentence.tokens.iter().filter(|token| !token.is_pause()).map(|token| token.plain().start) {
             if self.text_edges(self.state(0), &sentence.plain.as_bytes()[start..]).next().is_some() {
-                run.cover(start, start + 1, |part| found(start, part));
+                run.cover([start], start + 1, |part| found(start, part));
             }
         }
     }
@@ -150,10 +167,13 @@ impl<'a, S: Slots> Run<'a, S> {
         Self { automaton, sentence, slots, least_end: 0, paths: Vec::new(), trails: Trails(Vec::new()) }
     }
 
-    fn cover(&mut self, start: usize, least_end: usize, mut found: impl FnMut(Match)) {
+    fn cover(&mut self, starts: impl IntoIterator<Item = usize>, least_end: usize, mut found: impl FnMut(Match)) {
         self.least_end = least_end;
         self.paths.reserve(16);
-        self.push(Path { at: start as u32, ..Path::default() });
+        for start in starts {
+            let score = Score::default().passing_over(start);
+            self.push(Path { at: start as u32, score, after: Behind::Nothing, ..Path::default() });
+        }
         let (mut best, mut kept, mut ties) = (Path::default(), [0; MOST_TIES], 0);
         while let Some(path) = self.paths.pop() {
             let repeats = |other: &u32| self.trails.back_from(*other).eq(self.trails.back_from(path.trail));
@@ -173,7 +193,7 @@ impl<'a, S: Slots> Run<'a, S> {
                     found(Match { id, end: path.at as usize, score: path.score, trail: path.trail });
                 }
             }
-            self.advance(path, path.at as usize == start);
+            self.advance(path);
         }
     }
 
@@ -199,13 +219,18 @@ impl<'a, S: Slots> Run<'a, S> {
                     || (state.signs | SKIP_WORD) & (self.slots.signs(next) | ANYWHERE) != 0)
     }
 
-    fn advance(&mut self, path: Path, first: bool) {
+    fn advance(&mut self, path: Path) {
         let (automaton, slots, plain) = (self.automaton, self.slots, self.sentence.plain.as_str());
         let Some(&next) = plain.as_bytes().get(path.at as usize) else { return };
         let at = path.at as usize + usize::from(next == b' ');
         let spacing = match next {
             b' ' => SPACED,
-            _ if first || plain[at..].starts_with(is_unspaced) || plain[..at].ends_with(is_unspaced) => GLUED | SPACED,
+            _ if path.after == Behind::Nothing
+                || plain[at..].starts_with(is_unspaced)
+                || plain[..at].ends_with(is_unspaced) =>
+            {
+                GLUED | SPACED
+            }
             _ => GLUED,
         };
         let digit = |at: usize| plain.as_bytes()[at].is_ascii_digit();

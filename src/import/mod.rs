@@ -14,7 +14,7 @@ use crate::catalog::Example;
 use crate::files::{Source, table};
 use crate::registry::{read_yaml, to_yaml};
 
-const TEXT_COLUMNS: [&str; 6] = ["text", "sentence", "utterance", "example", "query", "句子"];
+const TEXT_COLUMNS: [&str; 6] = ["text", "sentence", "analysis", "example", "query", "句子"];
 const TOOL_COLUMNS: [&str; 4] = ["tool", "intent", "label", "工具"];
 
 /// The registry so far, and what has been left out of it.
@@ -108,7 +108,8 @@ impl Draft {
             return self.note(format!("a tool of type {}, which is no function", offered["type"]));
         };
         let tool = self.tool(name);
-        [("description", function.get("description")), ("parameters", schema)]
+        let read_only = function["annotations"].get("readOnlyHint").filter(|hint| hint.is_boolean());
+        [("description", function.get("description")), ("read_only", read_only), ("parameters", schema)]
             .into_iter()
             .for_each(|(key, value)| value.into_iter().for_each(|value| tool[key] = value.clone()));
     }

@@ -39,6 +39,10 @@ pub fn add(draft: &mut Draft, document: &Value) {
             tool["description"] =
                 operation["summary"].as_str().or(operation["description"].as_str()).unwrap_or_default().into();
             tool["parameters"] = self_contained(call.schema, document);
+            // Many a search is a POST.
+            if method != "post" {
+                tool["read_only"] = (method == "get").into();
+            }
             tool["confirm"] = (method != "get").into();
             tool["run"] = json!({"http": call.http, "idempotent": method == "get"});
         }

@@ -158,6 +158,8 @@ pub struct ToolSpec {
     pub examples: Vec<Text>,
     /// Sentences that resemble this tool's and are not.
     pub not_for: Vec<String>,
+    /// It only looks things up: it takes questions, and no order to change something. Guessed if left out.
+    pub read_only: Option<bool>,
     /// Recorded with each call.
     pub version: Option<String>,
     /// The roles that may call it. Without this, anyone may.

@@ -1,122 +1,109 @@
-//! Asks the tiers in order of cost, and stops at the first that is sure.
+//! From a sentence to a decision: what its author spelled out, else its commands, else the LLM.
 
-use super::commands::Split;
-use super::{Decision, Explanation, Inquiry, Outcome, Step, TierNote};
-use crate::args::Utterance;
+use std::cell::RefCell;
+
+use super::commands::Search;
+use super::{Cascade, Decision, Outcome, TierNote};
+use crate::analysis::Analysis;
 use crate::catalog::ToolId;
+use crate::judge::{BoundCall, Reason, Refusal};
 use crate::text::{Cues, Sentence};
-use crate::tiers::fuzzy::Candidate;
 use crate::tiers::llm::{Dialogue, Llm, Purpose, Turn, Vetter};
-use crate::tiers::{Pass, Proposal, Reason, Tier, Verdict};
+use crate::tiers::{Contest, Tier};
 
-/// Tools that the fuzzy tier weighs against each other, shows in an explanation, and hands to the LLM.
-const CONTENDERS: usize = 3;
-const CANDIDATES: usize = 10;
+/// Tools that the fuzzy tier hands to the LLM.
 const SHORTLIST: usize = 20;
 /// With an encoder, keywords alone settle a sentence only at this chance.
 const BEYOND_DOUBT: f32 = 0.98;
 /// A registry no larger than this is offered whole, which keeps the prompt the same.
 const OFFERED_WHOLE: usize = 24;
 
-impl Inquiry<'_> {
+impl Cascade<'_> {
     /// What the first two tiers make of `text`.
     pub fn decide(&self, text: &str) -> Decision {
-        self.decide_with(text, &[])
+        self.decide_with(text, &[], true)
     }
 
     /// The decision again, with the encoder's help if keywords left it unsure.
     pub async fn look_again(&self, text: &str, first: Decision) -> Decision {
         let Some(encoder) = self.router.fuzzy.encoder().filter(|_| first.wants_second_look) else { return first };
-        encoder.encode(text).await.map_or(first, |meaning| self.decide_with(text, &meaning))
+        encoder.encode(text).await.map_or(first, |meaning| self.decide_with(text, &meaning, true))
     }
 
-    fn decide_with(&self, text: &str, meaning: &[f32]) -> Decision {
-        let mut utterance = Utterance::new(text, self.context());
-        utterance.meaning = meaning;
-        let mut notes = self.query.explain.then(Vec::new);
-        let (outcome, is_open) = match self.cascade(&utterance, &mut notes) {
-            Ok(outcome) => (outcome, false),
-            Err(pass) => (Outcome::unsettled(pass), self.has_llm()),
+    fn decide_with(&self, text: &str, meaning: &[f32], may_correct: bool) -> Decision {
+        let (analysis, minutes) = (Analysis::new(text, self.context()), RefCell::default());
+        let mut search = Search {
+            cascade: self,
+            analysis: &analysis,
+            meaning,
+            matches_whole: false,
+            reading: Default::default(),
+            minutes: self.query.explain.then_some(&minutes),
+            trials: Default::default(),
         };
-        let explanation = notes.map(|notes| Box::new(self.explain(&utterance, &outcome, notes)));
-        let is_settled = || match &outcome {
-            Outcome::Calls(Tier::Regex, _) | Outcome::Ambiguous(Tier::Regex, _) => true,
-            Outcome::Calls(_, steps) if steps.len() > 1 => true,
-            Outcome::NoMatch(pass) if matches!(pass.reason, Reason::Empty | Reason::OutOfScope) => true,
-            _ => self
-                .router
-                .fuzzy
-                .consider(&utterance, self.scope(), 1)
+        let (tier, verdict, is_final) = match self.spelled_out(&mut search) {
+            Some(verdict) => (Tier::Regex, verdict, true),
+            None => {
+                if let Some(corrected) = may_correct.then(|| analysis.corrected()).flatten() {
+                    return self.decide_with(&corrected, meaning, false);
+                }
+                let is_out_of_scope = || self.may_use(Tier::Fuzzy) && search.reading().is_out_of_scope();
+                match search.run() {
+                    (tier, verdict) if (tier == Tier::Fuzzy || verdict.is_err()) && is_out_of_scope() => {
+                        (Tier::Fuzzy, Err(Refusal::because(Reason::OutOfScope)), true)
+                    }
+                    (tier, verdict) => {
+                        let is_tie = |refusal: &Refusal| {
+                            refusal.reason == Reason::CloseTie
+                                && (tier == Tier::Regex
+                                    || refusal
+                                        .proposed
+                                        .windows(2)
+                                        .all(|pair| pair[0].tool == pair[1].tool && pair[0].spans == pair[1].spans))
+                        };
+                        let is_final = verdict.as_ref().map_or_else(is_tie, |_| true);
+                        (tier, verdict, is_final)
+                    }
+                }
+            }
+        };
+        let is_settled = || match &verdict {
+            Ok(calls) if tier == Tier::Regex || calls.len() > 1 => true,
+            Err(_) if is_final => true,
+            _ => search
+                .reading()
                 .best()
                 .is_some_and(|(_, chance)| chance >= BEYOND_DOUBT.max(self.router.min_confidence())),
         };
         let wants_second_look =
             self.router.fuzzy.encoder().is_some() && meaning.is_empty() && self.may_use(Tier::Fuzzy) && !is_settled();
-        Decision { outcome, wants_second_look, is_open, llm_failed: false, explanation }
+        let explanation = self.query.explain.then(|| Box::new(search.explain(tier, &verdict)));
+        let outcome =
+            verdict.map_or_else(|refusal| Outcome::of_refusal(tier, refusal), |calls| Outcome::Calls(tier, calls));
+        Decision { outcome, wants_second_look, is_open: !is_final && self.has_llm(), llm_failed: false, explanation }
     }
 
-    fn cascade(&self, utterance: &Utterance, notes: &mut Option<Vec<TierNote>>) -> Result<Outcome, Pass> {
-        let sentence = &utterance.sentence;
+    /// The verdict on a sentence that the registry covers word for word, which needs no review.
+    fn spelled_out(&self, search: &mut Search) -> Option<Result<Vec<BoundCall>, Refusal>> {
+        let sentence = &search.analysis.sentence;
         if sentence.plain.is_empty() {
-            return Ok(Outcome::NoMatch(Pass::because(Reason::Empty)));
+            return Some(Err(Refusal::because(Reason::Empty)));
+        } else if self.router.fuzzy.is_out_of_scope(sentence) {
+            return Some(Err(Refusal::because(Reason::OutOfScope)));
         }
-        if self.router.fuzzy.is_out_of_scope(sentence) {
-            return Ok(Outcome::NoMatch(Pass::because(Reason::OutOfScope)));
-        }
-        let regex = self.router.regex.judge(utterance, self.scope());
-        notes.iter_mut().for_each(|notes| notes.push(TierNote::of(Tier::Regex, &regex)));
-        let split = match &regex {
-            Verdict::Call(proposal) => self.split(utterance, Some(proposal)),
-            Verdict::Pass(_) => self.split(utterance, None),
-            Verdict::Ambiguous(options) => self.split(utterance, options.first()),
-            Verdict::Refuse(_) => Split::Whole,
-        };
-        let (tier, verdict) = match split {
-            Split::Commands(tier, steps) => return Ok(Outcome::Calls(tier, steps)),
-            Split::Unsure(pass) => {
-                notes.iter_mut().for_each(|notes| notes.push(TierNote::new(Tier::Fuzzy, Some(&pass))));
-                return Err(pass);
-            }
-            Split::Whole => self.after_regex(utterance, regex, notes),
-        };
-        match verdict {
-            Verdict::Call(proposal) => Ok(Outcome::call(tier, proposal)),
-            Verdict::Ambiguous(options) => Ok(Outcome::Ambiguous(tier, options)),
-            Verdict::Refuse(pass) => Ok(Outcome::NoMatch(pass)),
-            Verdict::Pass(pass) => {
-                self.shared_verb(utterance).map(|(tier, steps)| Outcome::Calls(tier, steps)).ok_or(pass)
-            }
-        }
-    }
-
-    /// The verdict on a sentence taken as one command.
-    pub(super) fn judge(&self, utterance: &Utterance) -> (Tier, Verdict) {
-        self.after_regex(utterance, self.router.regex.judge(utterance, self.scope()), &mut None)
-    }
-
-    fn after_regex(&self, utterance: &Utterance, regex: Verdict, notes: &mut Option<Vec<TierNote>>) -> (Tier, Verdict) {
-        let is_settled =
-            !matches!(&regex, Verdict::Pass(_)) && !matches!(&regex, Verdict::Call(call) if !call.is_complete());
-        if is_settled || !self.may_use(Tier::Fuzzy) {
-            return (Tier::Regex, regex);
-        }
-        let fuzzy = self.router.fuzzy.consider(utterance, self.scope(), CONTENDERS).verdict();
-        notes.iter_mut().for_each(|notes| notes.push(TierNote::of(Tier::Fuzzy, &fuzzy)));
-        match (regex, fuzzy) {
-            (Verdict::Call(begun), Verdict::Call(whole))
-                if whole.tool == begun.tool && whole.is_complete() && begun.bound.begun.is_empty() =>
-            {
-                (Tier::Fuzzy, Verdict::Call(whole))
-            }
-            (begun @ Verdict::Call(_), _) => (Tier::Regex, begun),
-            // A template that matched and failed knows more than a tier that is merely unsure.
-            (Verdict::Pass(first), Verdict::Pass(second))
-                if first.reason != Reason::NoPattern && second.proposed.is_empty() =>
-            {
-                (Tier::Regex, Verdict::Pass(first))
-            }
-            (_, fuzzy) => (Tier::Fuzzy, fuzzy),
-        }
+        let mut contest = Contest::new(search.analysis, self.scope(), None, 1.0);
+        let is_direct = self.router.regex.propose_whole(&mut contest);
+        let (is_won, wants_review) = (contest.is_won(), contest.wants_review);
+        let verdict = contest.verdict();
+        search.matches_whole = wants_review || !matches!(&verdict, Err(refusal) if refusal.reason == Reason::NoPattern);
+        // Guessing at `tool key:value` would drop the very argument that is wrong.
+        let is_addressed = is_direct && search.matches_whole && !wants_review
+            || verdict.as_ref().is_ok_and(|calls| {
+                calls[0].spans.is_empty()
+                    && !wants_review
+                    && self.router.catalog.find(sentence.original.trim()).is_some()
+            });
+        (is_won || is_addressed).then(|| verdict.map(|calls| calls.into_vec()))
     }
 
     /// Puts an open decision to the model. `history` is the conversation before `text`.
@@ -128,32 +115,33 @@ impl Inquiry<'_> {
         };
         let vetter = Vetter { dialogue: &dialogue, settings, scope: self.scope(), context: self.context() };
         let answer = llm.route(vetter, &format!("{} {}", self.router.revision, self.query.lists_text)).await;
-        let answer =
-            answer.and_then(|calls| if calls.is_empty() { Err(Pass::because(Reason::NoToolFits)) } else { Ok(calls) });
+        let answer = answer
+            .and_then(|calls| if calls.is_empty() { Err(Refusal::because(Reason::NoToolFits)) } else { Ok(calls) });
         if let Some(explanation) = &mut decision.explanation {
             explanation.1.tiers.push(TierNote::new(Tier::Llm, answer.as_ref().err()));
         }
-        decision.llm_failed = answer.as_ref().is_err_and(|pass| pass.reason.is_llm_failure());
+        decision.llm_failed = answer.as_ref().is_err_and(|refusal| refusal.reason.is_llm_failure());
         decision.outcome = match (answer, decision.outcome) {
-            (Ok(proposals), _) => Outcome::Calls(Tier::Llm, self.in_sequence(text, proposals)),
-            (Err(pass), Outcome::NoMatch(earlier)) if pass.reason.is_llm_failure() => {
-                Outcome::NoMatch(Pass { proposed: earlier.proposed, ..pass })
+            (Ok(calls), _) => Outcome::Calls(Tier::Llm, self.in_sequence(text, calls)),
+            (Err(refusal), Outcome::NoMatch(earlier)) if refusal.reason.is_llm_failure() => {
+                Outcome::NoMatch(Refusal { proposed: earlier.proposed, ..refusal })
             }
-            (Err(pass), _) if !pass.reason.is_llm_failure() => Outcome::NoMatch(pass),
+            (Err(refusal), _) if !refusal.reason.is_llm_failure() => Outcome::NoMatch(refusal),
             (Err(_), question) => question,
         };
         decision
     }
 
     /// The model's calls, one after another if `text` gives an order.
-    pub fn in_sequence(&self, text: &str, proposals: Vec<Proposal>) -> Vec<Step> {
-        let ordered = Sentence::new(text).cues.intersects((Cues::CONNECTIVE - Cues::AND) | Cues::FIRST);
+    pub fn in_sequence(&self, text: &str, calls: Vec<BoundCall>) -> Vec<BoundCall> {
+        let ordered = Sentence::new(text).cues.intersects(Cues::SEQUENCE | Cues::FIRST);
         let after = |index: usize| index.checked_sub(1).filter(|_| ordered).into_iter().collect();
-        proposals.into_iter().enumerate().map(|(index, proposal)| Step { proposal, after: after(index) }).collect()
+        calls.into_iter().enumerate().map(|(index, call)| BoundCall { after: after(index), ..call }).collect()
     }
 
-    pub fn likeliest(&self, utterance: &Utterance) -> Option<ToolId> {
-        self.router.fuzzy.consider(utterance, self.scope(), 1).best().map(|(tool, _)| tool)
+    /// The fuzzy tier's best tool for the whole sentence, and the chance that it is right.
+    pub fn likeliest(&self, analysis: &Analysis) -> Option<(ToolId, f32)> {
+        self.router.fuzzy.read(analysis, self.scope(), &[]).best()
     }
 
     /// A dialogue that ends with `text`, offering the tools likeliest to serve it.
@@ -166,15 +154,17 @@ impl Inquiry<'_> {
                 .iter()
                 .rev()
                 .find_map(|turn| if let Turn::User(text) = turn { Some(text.as_str()) } else { None });
-            let texts = [text].into_iter().chain(self.clauses(text)).chain(earlier);
             let best = |text: &str| {
-                self.router
-                    .fuzzy
-                    .consider(&Utterance::new(text, self.context()), self.scope(), SHORTLIST)
-                    .tools()
+                let analysis = Analysis::new(text, self.context());
+                let (reading, clauses) = (self.router.fuzzy.read(&analysis, self.scope(), &[]), analysis.clauses());
+                let clauses = clauses.iter().filter(|_| clauses.len() > 1).take(SHORTLIST).map(|clause| clause.body);
+                [analysis.sentence.whole()]
+                    .into_iter()
+                    .chain(clauses)
+                    .map(|span| reading.tools(span, SHORTLIST))
                     .collect::<Vec<_>>()
             };
-            let rankings: Vec<_> = texts.map(best).collect();
+            let rankings: Vec<_> = [text].into_iter().chain(earlier).flat_map(best).collect();
             tools.clear();
             for (tool, _) in
                 (0..SHORTLIST).flat_map(|rank| rankings.iter().filter_map(move |ranking| ranking.get(rank)))
@@ -184,38 +174,5 @@ impl Inquiry<'_> {
         }
         history.extend((!text.is_empty()).then(|| Turn::User(text.into())));
         Some(Dialogue { turns: history, ..Dialogue::new(purpose, tools, catalog, settings, self.context()) })
-    }
-
-    fn explain(&self, utterance: &Utterance, outcome: &Outcome, tiers: Vec<TierNote>) -> (Vec<Candidate>, Explanation) {
-        let opinion = self.router.fuzzy.consider(utterance, self.scope(), CANDIDATES);
-        let (mut candidates, mut marks) = (opinion.candidates(), Vec::new());
-        if let Outcome::Calls(tier, steps) = outcome
-            && let [Step { proposal, .. }] = &steps[..]
-        {
-            let tool = &self.router.catalog[proposal.tool];
-            let mark = |(param, span): &(usize, _)| {
-                (tool.signature.params[*param].name.clone(), utterance.sentence.written(*span).into())
-            };
-            marks = proposal.spans.iter().map(mark).collect();
-            if *tier == Tier::Regex {
-                candidates.retain(|candidate| candidate.tool != tool.name);
-                candidates.iter_mut().for_each(|candidate| candidate.args = None);
-                candidates.insert(
-                    0,
-                    Candidate { tool: tool.name.clone(), score: 1.0, args: Some(proposal.bound.args.clone()) },
-                );
-                candidates.truncate(CANDIDATES);
-            }
-        }
-        (
-            candidates,
-            Explanation {
-                plain: utterance.sentence.plain.clone(),
-                tiers,
-                mended: opinion.mends(),
-                evidence: opinion.weighed(),
-                marks,
-            },
-        )
     }
 }

@@ -1,348 +1,362 @@
-//! Finds several commands in one sentence. If any is unsure, all are: half an order is a wrong call.
+//! Groups a sentence's clauses into commands. If any is unsure, all are: half an order is a wrong call.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell, RefCell};
 
-use super::cuts::{self, Cut};
-use super::{Inquiry, Step};
-use crate::args::Utterance;
+use smallvec::SmallVec;
+
+use super::{Cascade, order};
+use crate::analysis::{Act, Analysis, Clause, Clauses, Cut, Marks};
 use crate::catalog::ToolId;
-use crate::grammar::ListId;
-use crate::text::{Cues, Span};
-use crate::tiers::{MOST_CALLS, Pass, Proposal, Reason, Tier, Verdict};
+use crate::judge::{BoundCall, Command, MOST_CALLS, Reason, Refusal, Verdict};
+use crate::text::{Actions, Cues, Span};
+use crate::tiers::fuzzy::{DEFAULT_MIN_CONFIDENCE, Reading};
+use crate::tiers::{Contest, Minute, Tier};
 
-/// A sentence with more clauses than this is not judged one clause at a time.
+/// A sentence with more clauses than this is not judged.
 const MOST_CLAUSES: usize = 64;
+/// How many groupings one sentence may try, how many of its clauses as a command's request,
+/// and how many places to halve one clause.
+const MOST_TRIALS: usize = 96;
+const MOST_HEADS: usize = 3;
+const MOST_HALVINGS: usize = 8;
+/// Where a cut is only a guess, a command must be this sure to show it. One that is needs no cut.
+const SURE_PART: f32 = 0.88;
 
-/// The least chance of a tool for a clause that opens as a command does to count as one.
-const LIKELY: f32 = 0.5;
-/// The same for a clause that opens otherwise, and the fewest tokens that it needs.
-const UNMISTAKABLE: (f32, usize) = (0.95, 5);
-
-pub enum Split {
-    /// It is one command, or none.
-    Whole,
-    Commands(Tier, Vec<Step>),
-    Unsure(Pass),
+/// One sentence on its way through the first two tiers.
+pub struct Search<'a> {
+    pub cascade: &'a Cascade<'a>,
+    pub analysis: &'a Analysis<'a>,
+    /// Its vector from an encoder, on a second look.
+    pub meaning: &'a [f32],
+    /// Whether any template or pattern is worth trying on the sentence as it stands.
+    pub matches_whole: bool,
+    pub reading: OnceCell<Reading<'a>>,
+    pub minutes: Option<&'a RefCell<Vec<Minute>>>,
+    pub trials: Cell<usize>,
 }
 
-/// One command, or what might be one.
+/// One command's verdict.
+#[derive(Clone)]
 struct Part {
-    span: Span,
-    /// The cues of the cut before it.
-    cues: Cues,
-}
-
-/// What the cheap tiers make of a part.
-struct Reading {
+    joint: Cues,
     tier: Tier,
-    steps: Vec<Step>,
-    is_sure: bool,
+    verdict: Verdict,
 }
 
-impl Inquiry<'_> {
-    /// `matched` is what the regex tier made of the whole. It stands, unless its free text holds a
-    /// connective and then a command.
-    pub(super) fn split(&self, utterance: &Utterance, matched: Option<&Proposal>) -> Split {
-        let sentence = &utterance.sentence;
-        let has_pause =
-            || sentence.tokens[sentence.trim(sentence.whole()).indices()].iter().any(|token| token.is_pause());
-        if !sentence.cues.intersects(Cues::CONNECTIVE) && (matched.is_some() || !has_pause()) {
-            return Split::Whole;
+type Parts = SmallVec<[Part; 2]>;
+
+impl Part {
+    /// The calls, or those whose tool alone is sure.
+    fn calls(&self) -> &[BoundCall] {
+        match &self.verdict {
+            Ok(calls) => calls,
+            Err(refusal) if refusal.reason == Reason::CloseTie => &[],
+            Err(refusal) => &refusal.proposed,
         }
-        let is_open = |cut: &Cut| match matched {
-            Some(whole) => {
-                cut.cues.intersects(Cues::CONNECTIVE)
-                    && whole.free_text(&self.router.catalog).any(|text| text.overlaps(cut.span))
-            }
-            None => true,
+    }
+
+    fn is_complete(&self) -> bool {
+        self.verdict.as_ref().is_ok_and(|calls| calls.iter().all(BoundCall::is_complete))
+    }
+
+    /// Greater for a better verdict.
+    fn merit(&self) -> (bool, bool, f32) {
+        let nearness = self.verdict.as_ref().map_or_else(|refusal| refusal.nearness, |calls| calls[0].confidence);
+        (self.is_complete(), self.verdict.is_ok(), nearness)
+    }
+
+    fn or_better(self, other: Self) -> Self {
+        if other.merit() > self.merit() { other } else { self }
+    }
+}
+
+fn are_allowed(parts: &[Part]) -> bool {
+    parts.iter().all(|part| part.verdict.is_ok())
+}
+
+impl<'a> Search<'a> {
+    pub fn reading(&self) -> &Reading<'a> {
+        self.reading.get_or_init(|| self.cascade.router.fuzzy.read(self.analysis, self.cascade.scope(), self.meaning))
+    }
+
+    /// The sentence's calls in their order, or why there are none, with the costliest tier that had a say.
+    pub fn run(&self) -> (Tier, Result<Vec<BoundCall>, Refusal>) {
+        let clauses = self.analysis.clauses();
+        if clauses.len() > MOST_CLAUSES {
+            let detail = format!("a sentence may hold {MOST_CLAUSES} clauses");
+            return (Tier::Regex, Err(Refusal::detailed(Reason::TooManyCalls, detail)));
+        }
+        let mut parts = self.commands(clauses, None);
+        let tier = parts.iter().map(|part| part.tier).max().unwrap_or(Tier::Regex);
+        if parts.len() == 1 {
+            return (tier, parts.remove(0).verdict.map(SmallVec::into_vec));
+        }
+        let calls = order::in_order(parts.iter().map(|part| (part.joint, part.calls().into())).collect());
+        let unsure = parts.iter().find_map(|part| part.verdict.as_ref().err());
+        let verdict = match unsure {
+            _ if calls.len() > MOST_CALLS => Err(Refusal::too_many_calls()),
+            None if !self.may_share_an_argument(&calls) => Ok(calls),
+            _ => Err(Refusal {
+                detail: unsure.and_then(|refusal| refusal.detail.clone()),
+                proposed: if parts.iter().all(|part| !part.calls().is_empty()) { calls } else { Vec::new() },
+                ..Refusal::because(Reason::UnsurePart)
+            }),
         };
-        let cuts = cuts::find(utterance);
-        if !cuts.iter().any(is_open) {
-            return Split::Whole;
-        }
-        let mut pieces = pieces(utterance, &cuts);
-        if pieces.len() > MOST_CLAUSES {
-            return if matched.is_some() {
-                Split::Whole
-            } else {
-                Split::Unsure(Pass::detailed(
-                    Reason::TooManyCalls,
-                    format!("a sentence may hold {MOST_CLAUSES} clauses"),
-                ))
-            };
-        }
-        let mut parts: Vec<Part> = pieces.drain(..pieces.len().min(1)).collect();
-        let is_bare = |part: &Part| !part.span.indices().any(|index| sentence.tokens[index].is_content());
-        // People who ask questions go on at length about one thing, unless they began with a command.
-        let began_with_command = OnceCell::new();
-        let opening = parts.first().map(|part| part.span).unwrap_or_default();
-        let may_ramble = || {
-            !*began_with_command.get_or_init(|| {
-                self.read(&self.part_of(utterance, opening))
-                    .is_some_and(|first| !self.rambles(first.steps[0].proposal.tool))
-            })
-        };
-        for piece in pieces {
-            let last = parts.len() - 1;
-            let may_cut = cuts.iter().any(|cut| cut.span.end == piece.span.start && is_open(cut));
-            if may_cut
-                && !is_bare(&parts[last])
-                && !is_bare(&piece)
-                && self.opens_a_command(utterance, &piece, matched.is_some(), &may_ramble)
+        (tier, verdict)
+    }
+
+    /// Splits off a first command wherever a second clearly begins, and otherwise takes all as one.
+    fn commands(&self, clauses: &[Clause], earlier: Option<&BoundCall>) -> Parts {
+        let mut unsure: Option<Parts> = None;
+        for border in borders(clauses, self.is_tolerant()).take(2) {
+            if !clauses[border].joint.intersects(Cues::CONJUNCTION)
+                && clauses[..border].iter().all(|clause| clause.act.tells())
             {
-                parts.push(piece);
-            } else {
-                parts[last].span.end = piece.span.end;
+                continue;
+            }
+            let first = self.finely(&clauses[..border], earlier);
+            let Some(last) = first.last().and_then(|part| part.calls().last()) else { continue };
+            // "I'd like to see a film. What is on?" asks for one thing.
+            let is_motive = last.spans.is_empty()
+                && !clauses[border].joint.intersects(Cues::CONJUNCTION)
+                && clauses[..border].iter().all(|clause| clause.act.tells() || clause.is_wish(self.analysis));
+            if is_motive || self.goes_on(last, &clauses[..border], &clauses[border]) {
+                continue;
+            }
+            let rest = self.commands(&clauses[border..], Some(last));
+            let is_new = rest[0].calls().iter().all(|call| self.differs(call, last))
+                || clauses[border].joint.contains(Cues::THEN);
+            let parts: Parts = first.iter().cloned().chain(rest).collect();
+            if is_new && are_allowed(&parts) {
+                return parts;
+            }
+            let is_named = |parts: &Parts| parts.iter().all(|part| !part.calls().is_empty());
+            if is_new && unsure.as_ref().is_none_or(|other| is_named(&parts) && !is_named(other)) {
+                unsure = Some(parts);
             }
         }
-        if parts.len() < 2 { Split::Whole } else { self.assemble(utterance, parts, matched.is_some()) }
-    }
-
-    fn rambles(&self, tool: ToolId) -> bool {
-        self.router.profiles[tool.0].is_conversational && self.router.catalog[tool].signature.params.is_empty()
-    }
-
-    fn part_of<'a>(&'a self, utterance: &Utterance<'a>, span: Span) -> Utterance<'a> {
-        Utterance::new(utterance.sentence.written(span), self.context())
-    }
-
-    pub(super) fn clauses<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let utterance = Utterance::new(text, self.context());
-        let pieces = pieces(&utterance, &cuts::find(&utterance));
-        pieces
-            .iter()
-            .filter(|_| pieces.len() > 1)
-            .take(MOST_CALLS)
-            .map(|piece| &text[utterance.sentence.origin(piece.span)])
-            .collect()
-    }
-
-    /// Whether `piece` starts like a command of its own, and is not the rest of the one before.
-    fn opens_a_command(
-        &self,
-        utterance: &Utterance,
-        piece: &Part,
-        matched: bool,
-        may_ramble: &dyn Fn() -> bool,
-    ) -> bool {
-        if utterance.hits().iter().any(|hit| hit.span == Some(piece.span)) {
-            return false;
+        let whole = self.finely(clauses, earlier);
+        let is_topic = |parts: &Parts| {
+            parts[0].calls().first().is_some_and(|call| self.cascade.router.judge[call.tool].is_topic())
+        };
+        match unsure {
+            Some(parts) if !are_allowed(&whole) && whole[0].calls().is_empty() => parts,
+            Some(parts) if parts.iter().all(|part| !part.calls().is_empty()) && !is_topic(&whole) => parts,
+            _ => whole,
         }
-        let part = self.part_of(utterance, piece.span);
-        let opens = |tool: ToolId| {
-            let profile = &self.router.profiles[tool.0];
-            let rambles = self.rambles(tool) && may_ramble();
-            let stands_alone = !rambles
-                || piece.cues.contains(Cues::AND)
-                    && piece.span.len() > 3
-                    && !profile.takes_as_background(&part.sentence);
-            piece.cues.intersects(Cues::THEN | Cues::BEFORE_THAT) && !profile.takes_as_background(&part.sentence)
-                || stands_alone && profile.is_opened_by(&part.sentence)
+    }
+
+    /// Whether the likeliest tool would let any clause pass as an aside.
+    fn is_tolerant(&self) -> bool {
+        let best =
+            (self.analysis.clauses().len() > 1 && self.cascade.may_use(Tier::Fuzzy)).then(|| self.reading().best());
+        let profile = best.flatten().map(|(tool, _)| &self.cascade.router.judge[tool]);
+        profile.is_some_and(|profile| profile.tolerance > 0.5 && !profile.is_topic())
+    }
+
+    /// Whether `call` asks for something else than `earlier`, and does not just repeat or narrow it.
+    fn differs(&self, call: &BoundCall, earlier: &BoundCall) -> bool {
+        let value = |call: &BoundCall, param: usize| {
+            call.bound.args.get(&self.cascade.router.catalog[call.tool].signature.params[param].name).cloned()
         };
-        // After a command, "and then" or "and can you" brings another, even one that no tool is sure of.
-        let is_announced = || {
-            let asks = part.sentence.cues_at(0).intersects(Cues::ASKING);
-            !matched && (piece.cues.contains(Cues::THEN) || piece.cues.contains(Cues::AND) && asks) && !may_ramble()
+        call.tool != earlier.tool
+            || call.spans.iter().any(|(param, _)| earlier.says(*param) && value(call, *param) != value(earlier, *param))
+    }
+
+    /// Whether `next` is more of what `call` was asked with: a message's text, or talk about a topic.
+    fn goes_on(&self, call: &BoundCall, clauses: &[Clause], next: &Clause) -> bool {
+        let (router, analysis) = (self.cascade.router, self.analysis);
+        let (profile, params) = (&router.judge[call.tool], &router.catalog[call.tool].signature.params);
+        let is_open_text = |(param, text): &&(usize, Span)| {
+            let is_closed = analysis.sentence.tokens.get(text.end).is_some_and(|next| next.is('"'));
+            params[*param].ty.is_free_text()
+                && text.end >= clauses[clauses.len() - 1].core.end
+                && !is_closed
+                && profile.is_prose(*param, *text, analysis)
         };
-        let is_unmistakable = |tool: ToolId, chance: f32| {
-            !matched
-                && chance >= UNMISTAKABLE.0
-                && piece.span.len() >= UNMISTAKABLE.1
-                && !self.router.catalog[tool].signature.params.is_empty()
-        };
-        match self.router.regex.judge(&part, self.scope()) {
-            Verdict::Call(call)
-                if call.free_text(&self.router.catalog).all(|text| text.start > 0) || opens(call.tool) =>
-            {
-                true
+        match call.spans.iter().find(is_open_text) {
+            // "Remind me to call Bob and then restart redis" may be one task or two requests.
+            Some((_, text)) => {
+                let is_task = analysis.sentence.tokens[text.start].is_imperative()
+                    && !analysis.sentence.tokens[text.start].is_han();
+                !(next.joint.intersects(Cues::ALSO | Cues::STOP)
+                    || next.joint.contains(Cues::THEN) && (!is_task || next.joint.contains(Cues::COMMA))
+                    || next.joint.contains(Cues::AND) && next.is_announced())
             }
-            _ if is_announced() => true,
-            _ if !self.may_use(Tier::Fuzzy) => false,
-            _ => self
-                .router
-                .fuzzy
-                .consider(&part, self.scope(), 3)
-                .best()
-                .is_some_and(|(tool, chance)| chance >= LIKELY && opens(tool) || is_unmistakable(tool, chance)),
+            None => {
+                profile.is_topic()
+                    && (!next.joint.intersects(Cues::CONJUNCTION)
+                        || clauses[0].act.tells() && !next.joint.intersects(Cues::THEN | Cues::ALSO))
+            }
         }
     }
 
-    fn assemble(&self, utterance: &Utterance, mut parts: Vec<Part>, matched: bool) -> Split {
-        let read = |part: &Part| self.read(&self.part_of(utterance, part.span));
-        let mut readings: Vec<_> = parts.iter().map(read).collect();
-        // A verb may be waiting for the next one's object: "find and play Yellow".
-        let is_stray = |at: usize| {
-            let lacks_object = |reading: &Reading| {
-                reading.steps[0].proposal.spans.is_empty()
-                    && reading.steps.len() == 1
-                    && !self.router.catalog[reading.steps[0].proposal.tool].signature.params.is_empty()
+    /// `clauses` as one command or, failing that, with one of them cut where no punctuation shows it.
+    fn finely(&self, clauses: &[Clause], earlier: Option<&BoundCall>) -> Parts {
+        let mut best = self.command(clauses, earlier);
+        let is_hopeless = || self.cascade.may_use(Tier::Fuzzy) && self.reading().is_hopeless();
+        if best.is_complete() && best.calls()[0].confidence >= SURE_PART || is_hopeless() {
+            return [best].into_iter().collect();
+        }
+        // The second of "22 for me, 26 for her" has no verb to announce it.
+        let between = (1..clauses.len())
+            .filter(|at| !borders(clauses, false).any(|border| border == *at))
+            .map(|at| (Clauses::from_slice(clauses), at, false));
+        let within = clauses.iter().enumerate().flat_map(|(at, clause)| {
+            let with = move |halves: [Clause; 2]| {
+                ([&clauses[..at], &halves, &clauses[at + 1..]].into_iter().flatten().copied().collect(), at + 1, true)
             };
-            parts[at].span.len() == 1
-                && parts[at + 1].cues.contains(Cues::AND)
-                && readings[at].as_ref().is_some_and(lacks_object)
-        };
-        if (0..parts.len() - 1).any(is_stray) {
-            return Split::Unsure(Pass::because(Reason::UnsurePart));
-        }
-        // An opening that is no command belongs to the one after it: "in Oslo, what is the weather".
-        if readings[0].is_none() && !matched && !parts[1].cues.intersects(Cues::CONNECTIVE) {
-            parts[0].span.end = parts.remove(1).span.end;
-            if parts.len() == 1 {
-                return Split::Whole;
+            clause.halves(self.analysis).take(MOST_HALVINGS).map(with)
+        });
+        let mut lacking = None;
+        for (finer, border, is_new) in between.chain(within).take_while(|_| self.trials.get() < MOST_TRIALS) {
+            let may_ask = |clauses: &[Clause]| {
+                clauses.iter().any(|clause| {
+                    !clause.act.tells() && clause.act <= Act::Why || clause.act == Act::Plan || clause.act == Act::Done
+                })
+            };
+            // A noun alone, or a verb alone, is a part of its neighbour.
+            let is_word = |clauses: &[Clause]| matches!(clauses, [only] if only.verbs(self.analysis).first().map_or(only.core.indices().all(|at| !self.analysis.marks(at).intersects(Marks::VALUE)) && !only.act.asks(), |verb| verb.span == only.core && (finer[border].cut == Cut::Possible || verb.actions.intersects(Actions::CANCEL | Actions::REMOVE))));
+            if [&finer[..border], &finer[border..]].into_iter().all(|half| may_ask(half) && !is_word(half)) {
+                let first = self.command(&finer[..border], earlier);
+                if let Some(last) = first
+                    .verdict
+                    .as_ref()
+                    .ok()
+                    .and_then(|calls| calls.last())
+                    .filter(|last| !self.goes_on(last, &finer[..border], &finer[border]))
+                {
+                    let rest = self.commands(&finer[border..], Some(last));
+                    let is_other = rest[0].calls().iter().all(|call| self.differs(call, last));
+                    let parts: Parts = [first.clone()].into_iter().chain(rest).collect();
+                    if is_other
+                        && self.bears_out(&parts, &finer[border..], &best)
+                        && parts.iter().all(|part| part.is_complete() && part.calls()[0].confidence >= SURE_PART)
+                    {
+                        return parts;
+                    } else if is_other
+                        && are_allowed(&parts)
+                        && finer[border].joint.intersects(Cues::CONJUNCTION)
+                        && parts[0].calls()[0].tool != parts[1].calls()[0].tool
+                    {
+                        lacking.get_or_insert(parts);
+                    }
+                }
             }
-            readings.splice(..2, [read(&parts[0])]);
+            if is_new {
+                let halved = self.command(&finer, earlier);
+                best = if halved.is_complete() { best.or_better(halved) } else { best };
+            }
         }
-        let is_background = |reading: &Reading| {
-            self.router.profiles[reading.steps[0].proposal.tool.0]
-                .takes_as_background(&self.part_of(utterance, parts[0].span).sentence)
-        };
-        if readings[0].as_ref().is_some_and(|first| first.steps[0].proposal.spans.is_empty() && is_background(first))
-            && !parts[1].cues.contains(Cues::THEN)
-        {
-            return Split::Whole;
-        }
-        if matched && readings[1..].iter().all(Option::is_none) {
-            return Split::Whole;
-        }
-        let Some(readings) = readings.into_iter().collect::<Option<Vec<_>>>() else {
-            return Split::Unsure(Pass::because(Reason::UnsurePart));
-        };
-        let all = || readings.iter().flat_map(|reading| &reading.steps).map(|step| &step.proposal);
-        let first = &readings[0].steps[0].proposal;
-        if all().all(|other| other.is_same_call(first)) && parts.iter().all(|part| !part.cues.contains(Cues::THEN)) {
-            return Split::Whole;
-        }
-        if all().count() > MOST_CALLS {
-            return Split::Unsure(Pass::detailed(
-                Reason::TooManyCalls,
-                format!("a sentence may hold {MOST_CALLS} calls"),
-            ));
-        }
-        let between: Vec<_> = parts[1..].iter().map(|part| part.cues).collect();
-        let steps = in_order(&readings, &cuts::stages(parts[0].cues, &between));
-        if readings.iter().all(|reading| reading.is_sure) && !self.may_share_an_argument(&steps) {
-            return Split::Commands(readings.iter().map(|reading| reading.tier).max().unwrap_or(Tier::Regex), steps);
-        }
-        Split::Unsure(Pass {
-            proposed: steps.into_iter().map(|step| step.proposal).collect(),
-            ..Pass::because(Reason::UnsurePart)
-        })
+        lacking.filter(|_| !best.is_complete()).unwrap_or_else(|| [best].into_iter().collect())
     }
 
-    /// None if not even the tool is sure.
-    fn read(&self, part: &Utterance) -> Option<Reading> {
-        let alone = |tier, proposal, is_sure| Reading { tier, steps: vec![Step::alone(proposal)], is_sure };
-        match self.judge(part) {
-            (tier, Verdict::Call(call)) => {
-                // "It" is another part's to say, and "remind me to stop the pump and…" may go on reminding.
-                let leans = |text: Span| {
-                    let is_reference = text.len() == 1 && part.sentence.cues_at(text.start).contains(Cues::REFERENCE);
-                    is_reference
-                        || text.end == part.sentence.tokens.len()
-                            && self.opens_a_command(part, &Part { span: text, cues: Cues::empty() }, true, &|| false)
-                };
-                let is_sure = call.is_complete() && !call.free_text(&self.router.catalog).any(leans);
-                Some(alone(tier, call, is_sure))
+    /// Whether two commands are likelier than the `whole`, where only a guess cuts before the clauses of the `second`.
+    fn bears_out(&self, parts: &[Part], second: &[Clause], whole: &Part) -> bool {
+        let is_part = |tool: ToolId| parts.iter().flat_map(Part::calls).any(|call| call.tool == tool);
+        let likeliest = self.cascade.may_use(Tier::Fuzzy).then(|| self.reading().best()).flatten();
+        let is_third = likeliest.is_some_and(|(tool, chance)| chance > 0.3 && !is_part(tool));
+        let request = &second[0];
+        let has_verb = request.verbs(self.analysis).iter().any(|verb| !verb.actions.is_empty());
+        let has_value = request.core.indices().any(|at| self.analysis.marks(at).intersects(Marks::VALUE));
+        let is_question = request.act.asks()
+            && (request.cut != Cut::Possible || self.analysis.sentence.tokens[request.core.start].is_han());
+        let stands = has_verb || is_question || request.is_announced() || has_value && request.act == Act::Fragment;
+        request.cut == Cut::Certain && !request.act.tells()
+            || stands && !is_third && (request.cut == Cut::Likely || !whole.is_complete())
+    }
+
+    /// The best verdict on `clauses` as one command, whichever of them is the request.
+    fn command(&self, clauses: &[Clause], earlier: Option<&BoundCall>) -> Part {
+        let mut best = Part {
+            joint: clauses[0].joint,
+            tier: Tier::Regex,
+            verdict: Err(Refusal { nearness: -1.0, ..Refusal::because(Reason::NoPattern) }),
+        };
+        for head in Command::heads(self.analysis, clauses).take(MOST_HEADS) {
+            if self.trials.replace(self.trials.get() + 1) >= MOST_TRIALS + MOST_CALLS {
+                break;
             }
-            (tier, Verdict::Pass(mut pass)) => match self.shared_verb(part) {
-                Some((tier, steps)) => Some(Reading { tier, steps, is_sure: true }),
-                None => pass.proposed.pop().filter(|_| pass.proposed.is_empty()).map(|call| alone(tier, call, false)),
-            },
-            (_, Verdict::Ambiguous(_) | Verdict::Refuse(_)) => None,
+            let (tier, verdict) = self.ask_tiers(Command { analysis: self.analysis, clauses, head, earlier });
+            best = best.or_better(Part { joint: clauses[0].joint, tier, verdict });
+            if best.is_complete() {
+                break;
+            }
+        }
+        best
+    }
+
+    /// Asks the tiers in order of cost, and stops at the first that is sure.
+    fn ask_tiers(&self, command: Command) -> (Tier, Verdict) {
+        let (router, clauses) = (self.cascade.router, command.clauses);
+        let contest = |threshold: f32| {
+            let mut contest = Contest::new(self.analysis, self.cascade.scope(), Some(command), threshold);
+            contest.minutes = self.minutes;
+            contest
+        };
+        let mut regex = contest(router.min_confidence().min(DEFAULT_MIN_CONFIDENCE));
+        let (details, last) = (command.with_details(), clauses.len() - 1);
+        let mut extents = SmallVec::<[_; 4]>::from_slice(&[
+            (0, last),
+            (command.head, last),
+            (*details.start(), *details.end()),
+            (command.head, command.head),
+        ]);
+        extents.sort_unstable_by_key(|(first, last)| (std::cmp::Reverse(last - first), *first));
+        extents.dedup();
+        for (first, last) in extents {
+            let core = clauses[first].core.with(clauses[last].core);
+            if self.matches_whole || core != self.analysis.sentence.trim(self.analysis.sentence.whole()) {
+                router.regex.propose(&mut regex, clauses[first].span.with(clauses[last].span), core);
+            }
+        }
+        let is_settled = regex.is_won();
+        let regex = regex.verdict();
+        if is_settled || !self.cascade.may_use(Tier::Fuzzy) {
+            return (Tier::Regex, regex);
+        }
+        let mut fuzzy = contest(router.min_confidence());
+        self.reading().propose(&mut fuzzy);
+        match (regex, fuzzy.verdict()) {
+            (Ok(begun), Ok(whole))
+                if whole[0].tool == begun[0].tool && whole[0].is_complete() && begun[0].bound.begun.is_empty() =>
+            {
+                (Tier::Fuzzy, Ok(whole))
+            }
+            (begun @ Ok(_), _) => (Tier::Regex, begun),
+            // A template that matched and failed knows more than a tier that is merely unsure.
+            (Err(first), Err(second)) if first.reason != Reason::NoPattern && second.proposed.is_empty() => {
+                (Tier::Regex, Err(first))
+            }
+            (_, fuzzy) => (Tier::Fuzzy, fuzzy),
         }
     }
 
     /// In "restart nginx and stop redis in production", nginx must not get the default environment.
-    fn may_share_an_argument(&self, steps: &[Step]) -> bool {
-        let params = |step: &Step| self.router.catalog[step.proposal.tool].signature.params.iter().enumerate();
-        let says = |step: &Step, param: usize| step.proposal.spans.iter().any(|(other, _)| *other == param);
-        let said_otherwise = |name: &str, own: &Step| {
-            let differs = |other: &Step| other.proposal.bound.args.get(name) != own.proposal.bound.args.get(name);
-            steps.iter().any(|other| {
-                differs(other) && params(other).any(|(index, param)| param.name == name && says(other, index))
-            })
+    fn may_share_an_argument(&self, calls: &[BoundCall]) -> bool {
+        let params = |call: &BoundCall| self.cascade.router.catalog[call.tool].signature.params.iter().enumerate();
+        let is_said_otherwise = |name: &str, own: &BoundCall| {
+            let others = calls.iter().filter(|other| other.bound.args.get(name) != own.bound.args.get(name));
+            others.into_iter().any(|other| params(other).any(|(index, param)| param.name == name && other.says(index)))
         };
-        steps.iter().any(|step| {
-            params(step).any(|(index, param)| {
-                param.default.is_some() && !says(step, index) && said_otherwise(&param.name, step)
+        calls.iter().any(|call| {
+            params(call).any(|(index, param)| {
+                param.default.is_some() && !call.says(index) && is_said_otherwise(&param.name, call)
             })
         })
     }
-
-    /// "Restart nginx and redis": the sentence once for each of the list values that it joins.
-    pub(super) fn shared_verb(&self, utterance: &Utterance) -> Option<(Tier, Vec<Step>)> {
-        let sentence = &utterance.sentence;
-        let values = || {
-            utterance
-                .hits()
-                .iter()
-                .filter(|hit| hit.list != ListId::SKIP_WORDS)
-                .filter_map(|hit| Some((hit.list, hit.span?)))
-        };
-        values().nth(1)?;
-        let cuts = cuts::find(utterance);
-        let next = |list: ListId, value: Span| {
-            let cut = cuts.iter().find(|cut| cut.span.start == value.end)?;
-            let start = cut.span.end + usize::from(sentence.cues_at(cut.span.end).contains(Cues::DETERMINER));
-            values()
-                .filter(|(other, span)| *other == list && span.start == start)
-                .map(|(_, span)| (span, cut.cues))
-                .max_by_key(|(span, _)| *span)
-        };
-        let (list, first) = values().find(|(list, span)| next(*list, *span).is_some())?;
-        let run: Vec<_> =
-            std::iter::successors(Some((first, Cues::empty())), |(value, _)| next(list, *value)).collect();
-        let whole = sentence.origin(Span::new(first.start, run[run.len() - 1].0.end));
-        let reading = |(value, _): &(Span, Cues)| {
-            let text = [
-                &sentence.original[..whole.start],
-                &sentence.original[sentence.origin(*value)],
-                &sentence.original[whole.end..],
-            ]
-            .concat();
-            match self.judge(&Utterance::new(&text, self.context())) {
-                (tier, Verdict::Call(proposal)) if proposal.is_complete() => {
-                    Some(Reading { tier, steps: vec![Step::alone(proposal)], is_sure: true })
-                }
-                _ => None,
-            }
-        };
-        let readings: Vec<_> =
-            run.iter().take(MOST_CALLS).map(reading).collect::<Option<_>>().filter(|_| run.len() <= MOST_CALLS)?;
-        let calls = || readings.iter().map(|reading| &reading.steps[0].proposal);
-        let between: Vec<_> = run[1..].iter().map(|(_, cues)| *cues).collect();
-        let is_one_verb = calls().zip(calls().skip(1)).all(|(a, b)| a.tool == b.tool && !a.is_same_call(b));
-        Some((
-            readings.iter().map(|reading| reading.tier).max()?,
-            in_order(&readings, &cuts::stages(Cues::empty(), &between)),
-        ))
-        .filter(|_| is_one_verb)
-    }
 }
 
-/// The words between the cuts.
-fn pieces(utterance: &Utterance, cuts: &[Cut]) -> Vec<Part> {
-    let end = utterance.sentence.tokens.len();
-    let edge = |at: usize| Cut { span: Span::new(at, at), cues: Cues::empty() };
-    let before = [edge(0)].into_iter().chain(cuts.iter().copied());
-    let piece =
-        |(before, after): (Cut, Cut)| Part { span: Span::new(before.span.end, after.span.start), cues: before.cues };
-    before.zip(cuts.iter().copied().chain([edge(end)])).map(piece).filter(|piece| !piece.span.is_empty()).collect()
-}
-
-/// The readings' steps, stage by stage, each waiting for the stage before.
-fn in_order(readings: &[Reading], stages: &[Vec<usize>]) -> Vec<Step> {
-    let (mut steps, mut earlier) = (Vec::new(), 0..0);
-    for stage in stages {
-        let start = steps.len();
-        for reading in stage.iter().map(|index| &readings[*index]) {
-            let offset = steps.len();
-            steps.extend(reading.steps.iter().map(|step| Step {
-                proposal: step.proposal.clone(),
-                after: earlier.clone().chain(step.after.iter().map(|own| own + offset)).collect(),
-            }));
-        }
-        earlier = start..steps.len();
-    }
-    steps
+/// The clauses at which a second command may clearly begin, with any background that leads up to it.
+fn borders(clauses: &[Clause], is_tolerant: bool) -> impl Iterator<Item = usize> {
+    let asks = |clause: &Clause| clause.act.orders() || clause.act.asks() || clause.is_announced();
+    (1..clauses.len()).filter(move |at| {
+        let clause = &clauses[*at];
+        let leads_up = clause.joint.contains(Cues::STOP)
+            && !asks(&clauses[at - 1]) == false
+            && clauses
+                .get(at + 1)
+                .is_some_and(|next| asks(next) && !next.joint.intersects(Cues::STOP | Cues::CONJUNCTION));
+        asks(clause) || clause.joint.intersects(Cues::CONJUNCTION) || leads_up || is_tolerant
+    })
 }

@@ -3,14 +3,13 @@
 use std::fmt;
 
 use foldhash::HashSet;
-use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Router;
-use crate::args::Context;
+use crate::analysis::Context;
 use crate::catalog::{Catalog, Example, Tool, ToolId};
 use crate::execute::Policies;
-use crate::guards::Profile;
+use crate::judge::Judge;
 use crate::registry::spec::{Learn, RegistrySpec};
 use crate::registry::{At, Place, Registry, Report};
 use crate::text::{Sentence, hash_pair, hash_text};
@@ -87,17 +86,15 @@ impl Router {
 
         let present = Present::new(None, &catalog.zone);
         let context = Context { lists: catalog.known_lists(), present: &present };
-        let profile = |(tool, lessons)| Profile::new(tool, lessons, context);
-        let profiles = catalog.tools.par_iter().zip(&lessons).map(profile).collect();
+        let judge = Judge::new(&catalog, &lessons, context);
         let fuzzy = FuzzyTier::train(&catalog, &lessons, &spec.out_of_scope, min_confidence, encoder, context)
             .map_err(|error| Report::unreadable(format!("the encoder failed: {error:#}")))?;
+        let revision = Revision((revision >> 32) as u32);
+        let router = Self { catalog, llm, policies, revision, judge, regex, fuzzy };
         if advise {
-            fuzzy.advise(&catalog, &lessons, context, &mut problems);
+            router.advise(&lessons, &mut problems);
         }
-        Ok((
-            Self { catalog, llm, policies, revision: Revision((revision >> 32) as u32), profiles, regex, fuzzy },
-            problems.report(&files),
-        ))
+        Ok((router, problems.report(&files)))
     }
 }
 

@@ -3,8 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::tiers::fuzzy::{Candidate, Mend, Weighed};
-use crate::tiers::{Pass, Proposal, Reason, Tier, Verdict};
+use crate::analysis::Act;
+use crate::judge::{BoundCall, Doubt, Reason, Refusal};
+use crate::tiers::fuzzy::{Mend, Scored, Weighed};
+use crate::tiers::{Minute, Tier};
 
 #[derive(Debug)]
 pub struct Decision {
@@ -18,53 +20,55 @@ pub struct Decision {
     pub explanation: Option<Box<Explained>>,
 }
 
-pub type Explained = (Vec<Candidate>, Explanation);
+pub type Explained = (Vec<Scored>, Explanation);
 
 #[derive(Clone, Debug)]
 pub enum Outcome {
     /// In the order meant. Any may still lack an argument.
-    Calls(Tier, Vec<Step>),
-    Ambiguous(Tier, Vec<Proposal>),
-    NoMatch(Pass),
-}
-
-#[derive(Clone, Debug)]
-pub struct Step {
-    pub proposal: Proposal,
-    /// Indices of the steps that must finish first.
-    pub after: Vec<usize>,
-}
-
-impl Step {
-    pub fn alone(proposal: Proposal) -> Self {
-        Self { proposal, after: Vec::new() }
-    }
+    Calls(Tier, Vec<BoundCall>),
+    Ambiguous(Tier, Vec<BoundCall>),
+    NoMatch(Refusal),
 }
 
 impl Outcome {
-    pub fn call(tier: Tier, proposal: Proposal) -> Self {
-        Self::Calls(tier, vec![Step::alone(proposal)])
-    }
-
-    /// What to say when no later tier does better: a tie or a missing argument is worth a question.
-    pub(super) fn unsettled(mut pass: Pass) -> Self {
-        match pass.reason {
-            Reason::CloseTie => Self::Ambiguous(Tier::Fuzzy, pass.proposed),
-            Reason::MissingArguments if pass.proposed.len() == 1 => Self::call(Tier::Fuzzy, pass.proposed.remove(0)),
-            _ => Self::NoMatch(pass),
+    /// A tie or a missing argument is worth a question, unless a later tier does better.
+    pub(super) fn of_refusal(tier: Tier, refusal: Refusal) -> Self {
+        match refusal.reason {
+            Reason::CloseTie => Self::Ambiguous(tier, refusal.proposed),
+            Reason::MissingArguments => Self::Calls(tier, refusal.proposed),
+            _ => Self::NoMatch(refusal),
         }
     }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Explanation {
-    /// The sentence as templates and keywords see it.
+    /// The sentence as templates and keywords see it, with any correction carried out.
     pub plain: String,
+    /// Each clause's act, and its words without their wrapping.
+    pub clauses: Vec<(Act, String)>,
     pub tiers: Vec<TierNote>,
     pub mended: Vec<Mend>,
     pub evidence: Vec<Weighed>,
     /// Each argument's param, and the words that gave it.
     pub marks: Vec<(String, String)>,
+    /// What counted against the call, or against the candidate that came nearest; the gravest first.
+    pub doubts: Vec<Doubted>,
+    /// Every review that the judge made.
+    #[serde(skip)]
+    pub minutes: Vec<Minute>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Doubted {
+    /// Its name may change between releases.
+    #[schemars(with = "String")]
+    pub doubt: Doubt,
+    pub tool: String,
+    pub words: String,
+    /// In log odds. None if no evidence outweighs it.
+    pub weight: Option<f32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -77,14 +81,8 @@ pub struct TierNote {
 }
 
 impl TierNote {
-    pub(super) fn new(tier: Tier, pass: Option<&Pass>) -> Self {
-        Self { tier, passed: pass.map(|pass| pass.reason), detail: pass.and_then(|pass| pass.detail.clone()) }
-    }
-
-    pub(super) fn of(tier: Tier, verdict: &Verdict) -> Self {
-        match verdict {
-            Verdict::Pass(pass) | Verdict::Refuse(pass) => Self::new(tier, Some(pass)),
-            Verdict::Call(_) | Verdict::Ambiguous(_) => Self::new(tier, None),
-        }
+    pub(super) fn new(tier: Tier, refusal: Option<&Refusal>) -> Self {
+        let detail = refusal.and_then(|refusal| refusal.detail.clone());
+        Self { tier, passed: refusal.map(|refusal| refusal.reason), detail }
     }
 }

@@ -1,7 +1,8 @@
 //! Turns one of the LLM tier's decisions into an example that the fuzzy tier can learn from.
 
-use super::{Inquiry, Learned, Outcome};
-use crate::args::{Argument, Given, Utterance, bind, mentions};
+use super::{Cascade, Learned, Outcome};
+use crate::analysis::Analysis;
+use crate::args::{Argument, Given, bind, mentions};
 use crate::catalog::Example;
 use crate::registry::spec::Learn;
 use crate::text::{Sentence, Span};
@@ -10,36 +11,32 @@ use crate::tiers::Tier;
 /// A longer sentence is a letter, not a command.
 const LONGEST_LESSON: usize = 300;
 
-impl Inquiry<'_> {
+impl Cascade<'_> {
     /// None unless the registry asks to learn, and every argument can be marked in the sentence.
     pub fn lesson(&self, text: &str, outcome: &Outcome) -> Option<Learned> {
         let learns = self.router.llm.as_ref().is_some_and(|llm| llm.learn != Learn::Off);
         // A choice among some of the tools, or with one user's lists, says nothing about other requests.
         let is_general = self.query.only.is_none() && self.query.lists.is_none() && text.len() <= LONGEST_LESSON;
-        let Outcome::Calls(Tier::Llm, steps) = outcome else { return None };
-        let [step] = &steps[..] else { return None };
-        let (proposal, tool) = (&step.proposal, &self.router.catalog[step.proposal.tool]);
-        (learns && is_general && !self.router.policies[proposal.tool].has_secrets() && proposal.is_complete())
-            .then_some(())?;
+        let Outcome::Calls(Tier::Llm, calls) = outcome else { return None };
+        let [call] = &calls[..] else { return None };
+        let tool = &self.router.catalog[call.tool];
+        (learns && is_general && !self.router.policies[call.tool].has_secrets() && call.is_complete()).then_some(())?;
 
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let utterance = Utterance::new(&text, self.context());
-        let author_says_otherwise =
-            |(other, chance)| other != proposal.tool && chance >= self.router.fuzzy.min_confidence;
-        if self.router.fuzzy.consider(&utterance, self.scope(), 1).best().is_some_and(author_says_otherwise) {
+        let analysis = Analysis::new(&text, self.context());
+        let author_says_otherwise = |(other, chance)| other != call.tool && chance >= self.router.fuzzy.min_confidence;
+        if self.likeliest(&analysis).is_some_and(author_says_otherwise) {
             return None;
         }
         let mut marks = Vec::<(Span, usize)>::new();
         for (index, param) in tool.signature.params.iter().enumerate() {
-            let Some(value) = proposal.bound.args.get(&param.name) else { continue };
+            let Some(value) = call.bound.args.get(&param.name) else { continue };
             let gives_value = |given: &[Argument]| {
-                bind(&tool.signature, given, &utterance).is_ok_and(|bound| bound.args.get(&param.name) == Some(value))
+                bind(&tool.signature, given, &analysis).is_ok_and(|bound| bound.args.get(&param.name) == Some(value))
             };
-            let quoted = value
-                .as_str()
-                .filter(|_| param.ty.is_free_text())
-                .and_then(|value| find_words(&utterance.sentence, value));
-            let mentioned = mentions(&param.ty, &utterance, utterance.hits())
+            let quoted =
+                value.as_str().filter(|_| param.ty.is_text()).and_then(|value| find_words(&analysis.sentence, value));
+            let mentioned = mentions(&param.ty, &analysis, analysis.hits(), analysis.sentence.whole())
                 .into_iter()
                 .map(|mention| (mention.span, mention.given));
             let mut fitting = mentioned.filter(|(span, given): &(Span, Given)| {
@@ -52,7 +49,7 @@ impl Inquiry<'_> {
             }
         }
         marks.sort_unstable();
-        let marks = marks.into_iter().map(|(span, param)| (utterance.sentence.origin(span), param)).collect();
+        let marks = marks.into_iter().map(|(span, param)| (analysis.sentence.origin(span), param)).collect();
         Some(Learned {
             tool: tool.name.to_string(),
             example: Example { text: text.clone(), marks }.written(&tool.signature),

@@ -1,21 +1,22 @@
 //! One compiled registry, and the cascade that a sentence falls through.
 
+mod advice;
 mod cascade;
 mod commands;
 mod compile;
-mod cuts;
 mod decision;
+mod explain;
 mod lesson;
+mod order;
 mod query;
 
 pub use compile::{Learned, Revision, novel};
-pub use decision::{Decision, Explained, Explanation, Outcome, Step, TierNote};
-pub use query::{Inquiry, Query};
+pub use decision::{Decision, Doubted, Explained, Explanation, Outcome, TierNote};
+pub use query::{Cascade, Query};
 
-use crate::catalog::{Catalog, ToolId};
+use crate::catalog::Catalog;
 use crate::execute::Policies;
-use crate::guards::Profile;
-use crate::text::{Sentence, Span};
+use crate::judge::Judge;
 use crate::tiers::fuzzy::FuzzyTier;
 use crate::tiers::llm;
 use crate::tiers::regex::RegexTier;
@@ -27,22 +28,12 @@ pub struct Router {
     pub llm: Option<llm::Settings>,
     pub policies: Policies,
     pub revision: Revision,
-    profiles: Vec<Profile>,
+    pub judge: Judge,
     regex: RegexTier,
     fuzzy: FuzzyTier,
 }
 
 impl Router {
-    /// Whether the tool's own sentences or descriptions have `word`.
-    pub fn knows(&self, tool: ToolId, word: &str) -> bool {
-        self.profiles[tool.0].knows(word)
-    }
-
-    /// Whether `span` holds a word of the tool's own, in either script.
-    pub fn is_named_in(&self, tool: ToolId, sentence: &Sentence, span: Span) -> bool {
-        self.profiles[tool.0].is_named_in(sentence, &[span])
-    }
-
     /// The least confidence at which the fuzzy tier answers.
     pub fn min_confidence(&self) -> f32 {
         self.fuzzy.min_confidence

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::Router;
-use crate::args::Context;
+use crate::analysis::Context;
 use crate::catalog::ToolId;
 use crate::grammar::{KnownLists, Lists};
 use crate::tiers::{Scope, Tier};
@@ -25,15 +25,15 @@ pub struct Query {
 }
 
 /// A query put to a router.
-pub struct Inquiry<'a> {
+pub struct Cascade<'a> {
     pub router: &'a Router,
     pub query: &'a Query,
     present: Present<'a>,
 }
 
 impl Router {
-    pub fn inquire<'a>(&'a self, query: &'a Query) -> Inquiry<'a> {
-        Inquiry {
+    pub fn cascade<'a>(&'a self, query: &'a Query) -> Cascade<'a> {
+        Cascade {
             router: self,
             query,
             present: Present::new(query.now, query.zone.as_ref().unwrap_or(&self.catalog.zone)),
@@ -41,7 +41,7 @@ impl Router {
     }
 }
 
-impl Inquiry<'_> {
+impl Cascade<'_> {
     pub fn context(&self) -> Context<'_> {
         Context {
             lists: KnownLists { registry: &self.router.catalog.lists, request: self.query.lists.as_deref() },
@@ -50,7 +50,7 @@ impl Inquiry<'_> {
     }
 
     pub fn scope(&self) -> Scope<'_> {
-        Scope { catalog: &self.router.catalog, profiles: &self.router.profiles, only: self.query.only.as_deref() }
+        Scope { catalog: &self.router.catalog, judge: &self.router.judge, only: self.query.only.as_deref() }
     }
 
     pub fn has_llm(&self) -> bool {

@@ -37,7 +37,7 @@ use crate::args::json_schema;
 use crate::catalog::ToolId;
 use crate::conversation::Gatekeeper;
 use crate::registry::Report;
-use crate::router::{Decision, Inquiry, Router};
+use crate::router::{Cascade, Decision, Router};
 use crate::store::Store;
 use crate::tiers::llm::{Llm, Turn};
 use allowance::Allowance;
@@ -147,44 +147,44 @@ impl Service {
     fn route(self: &Arc<Self>, request: Request) -> Result<Handled, Fault> {
         let (started, router) = (Instant::now(), self.router.load());
         let (text, query) = (request.text()?, request.query(&router)?);
-        let inquiry = router.inquire(&query);
-        let decision = inquiry.decide(text);
+        let cascade = router.cascade(&query);
+        let decision = cascade.decide(text);
         if !decision.is_open && !decision.wants_second_look {
-            return Ok(Handled::Now(self.conclude(&inquiry, &request, decision, started)));
+            return Ok(Handled::Now(self.conclude(&cascade, &request, decision, started)));
         }
         let (service, router, reservation) =
             (Arc::clone(self), Arc::clone(&router), self.allowance.admit(&request, decision.is_open)?);
         Ok(Handled::Later(Box::pin(async move {
             let _reservation = reservation;
-            let (inquiry, text) = (router.inquire(&query), request.text.as_deref().unwrap_or_default());
-            let decision = service.look_again(&inquiry, text, decision).await;
-            let decision = service.consult(&inquiry, text, Vec::new(), decision).await;
-            service.conclude(&inquiry, &request, decision, started)
+            let (cascade, text) = (router.cascade(&query), request.text.as_deref().unwrap_or_default());
+            let decision = service.look_again(&cascade, text, decision).await;
+            let decision = service.consult(&cascade, text, Vec::new(), decision).await;
+            service.conclude(&cascade, &request, decision, started)
         })))
     }
 
-    async fn look_again(&self, inquiry: &Inquiry<'_>, text: &str, decision: Decision) -> Decision {
+    async fn look_again(&self, cascade: &Cascade<'_>, text: &str, decision: Decision) -> Decision {
         self.stats.count_second_look(decision.wants_second_look);
-        inquiry.look_again(text, decision).await
+        cascade.look_again(text, decision).await
     }
 
-    async fn consult(&self, inquiry: &Inquiry<'_>, text: &str, history: Vec<Turn>, decision: Decision) -> Decision {
+    async fn consult(&self, cascade: &Cascade<'_>, text: &str, history: Vec<Turn>, decision: Decision) -> Decision {
         // What leans on earlier turns is no example of anything.
         let stands_alone = history.is_empty();
-        let decision = inquiry.consult(&self.llm, text, history, decision).await;
+        let decision = cascade.consult(&self.llm, text, history, decision).await;
         if decision.llm_failed {
             self.stats.count_llm_failure();
         }
-        if let Some(learned) = inquiry.lesson(text, &decision.outcome).filter(|_| stands_alone) {
+        if let Some(learned) = cascade.lesson(text, &decision.outcome).filter(|_| stands_alone) {
             self.loader.notebook.record(learned).await;
         }
         decision
     }
 
-    fn conclude(&self, inquiry: &Inquiry, request: &Request, decision: Decision, started: Instant) -> Reply {
-        let keeper = Gatekeeper { router: inquiry.router, roles: request.roles(), context: inquiry.context() };
+    fn conclude(&self, cascade: &Cascade, request: &Request, decision: Decision, started: Instant) -> Reply {
+        let keeper = Gatekeeper { router: cascade.router, roles: request.roles(), context: cascade.context() };
         let reply = replies::from_decision(keeper, request.text.as_deref().unwrap_or_default(), decision);
-        self.stats.count(&reply, inquiry.router, started.elapsed());
+        self.stats.count(&reply, cascade.router, started.elapsed());
         tracing::debug!(status = ?reply.status, tier = ?reply.tier, reason = ?reply.reason, "routed");
         reply
     }

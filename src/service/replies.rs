@@ -3,38 +3,45 @@
 use crate::api::{Call, Reply, Status};
 use crate::args::as_text;
 use crate::conversation::{Gate, Gatekeeper, Plan, Rules};
-use crate::router::{Decision, Outcome, Router, Step};
-use crate::tiers::fuzzy::Candidate;
-use crate::tiers::{Pass, Proposal, Tier};
+use crate::judge::{BoundCall, Refusal};
+use crate::router::{Decision, Outcome, Router};
+use crate::tiers::Tier;
+use crate::tiers::fuzzy::Scored;
 
 /// The reply of a request that keeps no state.
 pub fn from_decision(keeper: Gatekeeper, text: &str, decision: Decision) -> Reply {
     let mut reply = match decision.outcome {
-        Outcome::Calls(tier, steps) => {
-            let plan = Plan::new(keeper.router, Some(tier), steps, text);
+        Outcome::Calls(tier, calls) => {
+            let plan = Plan::new(keeper.router, Some(tier), calls, text);
             at_gate(keeper, keeper.gate(&plan), plan)
         }
         Outcome::Ambiguous(tier, options) => ambiguous(&readings(keeper.router, tier, options, text)),
-        Outcome::NoMatch(pass) => no_match(keeper.router, pass),
+        Outcome::NoMatch(refusal) => no_match(keeper.router, refusal),
     };
     reply.revision = Some(keeper.router.revision);
     reply.add_explanation(decision.explanation);
     reply
 }
 
-pub fn readings(router: &Router, tier: Tier, options: Vec<Proposal>, text: &str) -> Vec<Plan> {
-    options.into_iter().map(|proposal| Plan::new(router, Some(tier), vec![Step::alone(proposal)], text)).collect()
+pub fn readings(router: &Router, tier: Tier, options: Vec<BoundCall>, text: &str) -> Vec<Plan> {
+    options.into_iter().map(|call| Plan::new(router, Some(tier), vec![call], text)).collect()
 }
 
-pub fn no_match(router: &Router, pass: Pass) -> Reply {
-    let call = |(proposal, id): (Proposal, u64)| Call {
+pub fn no_match(router: &Router, refusal: Refusal) -> Reply {
+    let call = |(call, id): (BoundCall, u64)| Call {
         id,
-        tool: router.catalog[proposal.tool].name.clone(),
-        args: proposal.bound.args,
+        tool: router.catalog[call.tool].name.clone(),
+        args: call.bound.args,
         ..Call::default()
     };
-    let proposed = pass.proposed.into_iter().zip(1..).map(call).collect();
-    Reply { status: Status::NoMatch, reason: Some(pass.reason), detail: pass.detail, proposed, ..Reply::default() }
+    let proposed = refusal.proposed.into_iter().zip(1..).map(call).collect();
+    Reply {
+        status: Status::NoMatch,
+        reason: Some(refusal.reason),
+        detail: refusal.detail,
+        proposed,
+        ..Reply::default()
+    }
 }
 
 pub fn of_plan(status: Status, plan: Plan) -> Reply {
@@ -96,7 +103,7 @@ pub fn ambiguous(options: &[Plan]) -> Reply {
     };
     let language = options.first().map(|option| option.tongue).unwrap_or_default().language();
     let total = options.iter().filter_map(|option| option.confidence).sum::<f32>().max(1.0);
-    let candidate = |(option, call): (&Plan, &Call)| Candidate {
+    let candidate = |(option, call): (&Plan, &Call)| Scored {
         tool: call.tool.clone(),
         score: option.confidence.unwrap_or(0.0) / total,
         args: Some(call.args.clone()),

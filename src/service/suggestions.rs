@@ -19,21 +19,21 @@ impl Service {
     /// Has the model write sentences for each tool that has none.
     pub async fn draft_examples(&self, spec: &RegistrySpec) -> Result<Vec<Learned>> {
         let (router, query, mut drafts) = (self.router(), Query::default(), Vec::new());
-        let (settings, inquiry) =
-            (router.llm.as_ref().context("--generate needs an `llm` block in the registry")?, router.inquire(&query));
+        let (settings, cascade) =
+            (router.llm.as_ref().context("--generate needs an `llm` block in the registry")?, router.cascade(&query));
         for (tool, spec) in router.catalog.tools.iter().zip(spec.tools.iter().flatten()) {
             if !(spec.examples.is_empty() && spec.templates.is_empty() && spec.patterns.is_empty()) {
                 continue;
             }
             let schema = json_schema(&tool.signature, router.catalog.known_lists());
-            let mut dialogue = Dialogue::new(Purpose::Draft, Vec::new(), &router.catalog, settings, inquiry.context());
+            let mut dialogue = Dialogue::new(Purpose::Draft, Vec::new(), &router.catalog, settings, cascade.context());
             dialogue.turns.push(Turn::Note(format!(
                 "Tool: {}\nDescription: {}\nParams: {}",
                 tool.name, tool.description, schema["properties"]
             )));
             let completion = self.llm.complete(&dialogue, settings, Instant::now() + 6 * settings.timeout).await;
             let text = completion
-                .map_err(|pass| anyhow!("{}: {}", pass.reason.in_words(), pass.detail.unwrap_or_default()))?
+                .map_err(|refusal| anyhow!("{}: {}", refusal.reason.in_words(), refusal.detail.unwrap_or_default()))?
                 .text;
             drafts.extend(sentences(&text).into_iter().map(|example| Learned { tool: tool.name.to_string(), example }));
         }

@@ -8,7 +8,7 @@ use pinyin::ToPinyin;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::decompose_compatible;
 
-use super::language::NUMERALS;
+use super::language;
 
 const HAN: RangeInclusive<char> = '\u{4e00}'..='\u{9fff}';
 
@@ -19,7 +19,8 @@ static SIMPLIFIED: LazyLock<Vec<char>> =
 static SAME_SOUND: LazyLock<Vec<char>> = LazyLock::new(|| {
     let mut first = HashMap::new();
     // A numeral is never a slip for another character, nor another for it.
-    let sound = |han: char| han.to_pinyin().filter(|_| !NUMERALS.contains(han));
+    let is_numeral = |han: char| language::ALL.iter().any(|language| language.numerals.contains(han));
+    let sound = |han: char| han.to_pinyin().filter(|_| !is_numeral(han));
     let numeral_free = |han| sound(han).map_or(han, |sound| *first.entry(sound.plain()).or_insert(han));
     HAN.map(numeral_free).collect()
 });

@@ -5,15 +5,22 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use super::language::{self, Language, Term};
 use super::token::tokenize;
-use super::{Cues, Meaning, Polarity, Token, TokenKind, language};
+use super::{Actions, Cues, Meaning, Token, TokenKind, hash_text, stem};
 
-#[derive(Debug)]
+/// All that the languages say of one phrase.
+#[derive(Debug, Default)]
 pub(super) struct Phrase {
     /// The hashes of the tokens after the first.
     rest: Box<[u64]>,
-    pub meaning: Meaning,
+    /// Those that a grammar asks for, such as a numeral's.
+    pub meanings: Vec<Meaning>,
     cues: Cues,
+    actions: Actions,
+    root: Option<u64>,
+    /// It is one phrase wherever it stands, and not only where one of its meanings is looked for.
+    is_whole: bool,
 }
 
 impl Phrase {
@@ -25,79 +32,102 @@ impl Phrase {
     pub fn starts(&self, tokens: &[Token]) -> bool {
         self.len() <= tokens.len() && self.rest.iter().zip(&tokens[1..]).all(|(hash, token)| *hash == token.hash)
     }
+
+    fn add(&mut self, term: &Term) {
+        self.cues |= term.meaning.cues() | term.form;
+        self.root = self.root.or(term.root);
+        self.is_whole |= !term.meaning.is_only_sought();
+        match term.meaning {
+            Meaning::Action(actions) => self.actions |= actions,
+            Meaning::Cue(_) => {}
+            meaning => self.meanings.push(meaning),
+        }
+    }
 }
 
-/// The phrases that one token starts, longest first.
-#[derive(Default)]
-struct Entry {
-    phrases: Vec<Phrase>,
+/// The phrases that one token starts.
+#[derive(Debug, Default)]
+pub(super) struct Entry {
+    alone: Phrase,
+    /// Longest first.
+    longer: Vec<Phrase>,
+    /// A bit for the second token of each of those, which rules most of them out at once.
+    seconds: u64,
     kinds: u64,
     may_be_value: bool,
-    /// The cues and sides of the token on its own, and how many longer phrases come before those.
-    alone: (Cues, Polarity),
-    longer: usize,
+}
+
+impl Entry {
+    /// Those that `tokens` start with, longest first.
+    #[inline]
+    pub fn phrases<'a>(&'a self, tokens: &'a [Token]) -> impl Iterator<Item = &'a Phrase> {
+        let may_go_on = tokens.get(1).is_some_and(|second| self.seconds & bit(second.hash) != 0);
+        let longer = if may_go_on { &self.longer[..] } else { &[] };
+        longer.iter().filter(|phrase| phrase.starts(tokens)).chain([&self.alone])
+    }
+
+    /// The actions and root of the verb that this word makes with `particle`, as "send" does with "back".
+    pub fn with_particle(&self, particle: &Token) -> Option<(Actions, u64)> {
+        let verb = self.longer.iter().find(|phrase| *phrase.rest == [particle.hash] && !phrase.actions.is_empty())?;
+        Some((verb.actions, verb.root?))
+    }
+
+    fn add(&mut self, rest: &[u64], term: &Term) {
+        let phrase = match (rest, self.longer.iter().position(|phrase| *phrase.rest == *rest)) {
+            ([], _) => &mut self.alone,
+            (_, Some(at)) => &mut self.longer[at],
+            ([second, ..], None) => {
+                self.seconds |= bit(*second);
+                self.longer.push_mut(Phrase { rest: rest.into(), ..Phrase::default() })
+            }
+        };
+        phrase.add(term);
+        self.may_be_value |= phrase.cues.contains(Cues::VALUE);
+        self.kinds = phrase.meanings.iter().fold(self.kinds, |kinds, meaning| kinds | meaning.kind());
+    }
+}
+
+fn bit(hash: u64) -> u64 {
+    1 << (hash % 64)
 }
 
 static LEXICON: LazyLock<HashMap<u64, Entry>> = LazyLock::new(|| {
     let mut lexicon = HashMap::<u64, Entry>::default();
-    for &(meaning, phrases) in language::ALL.iter().flat_map(|language| language.words) {
-        for phrase in phrases.split('|').map(str::trim) {
-            // People drop apostrophes, but "I'll" and "we're" would then be other words.
-            let bare = phrase.replace('\'', "");
-            let bare = (bare != phrase && !language::NEEDS_APOSTROPHE.contains(&bare.as_str())).then_some(&*bare);
-            for spelling in [Some(phrase), bare].into_iter().flatten() {
-                let (tokens, _) = tokenize(spelling);
-                let rest = tokens[1..].iter().map(|token| token.hash).collect();
-                lexicon.entry(tokens[0].hash).or_default().phrases.push(Phrase { rest, meaning, cues: meaning.cues() });
-            }
-        }
+    for term in language::ALL.iter().flat_map(Language::terms) {
+        let hashes: Vec<_> = tokenize(&term.spelling).0.iter().map(|token| token.hash).collect();
+        lexicon.entry(hashes[0]).or_default().add(&hashes[1..], &term);
     }
-    for entry in lexicon.values_mut() {
-        entry.phrases.sort_by_key(|phrase| Reverse(phrase.len()));
-        entry.longer = entry.phrases.partition_point(|phrase| phrase.len() > 1);
-        entry.alone = signals(&entry.phrases[entry.longer..]);
-        entry.may_be_value = entry.phrases.iter().any(|phrase| phrase.cues.contains(Cues::VALUE));
-        let valued =
-            entry.phrases.iter().filter(|phrase| !matches!(phrase.meaning, Meaning::Cue(_) | Meaning::Side(_)));
-        entry.kinds = valued.fold(0, |kinds, phrase| kinds | phrase.meaning.kind());
-    }
+    lexicon.values_mut().for_each(|entry| entry.longer.sort_by_key(|phrase| Reverse(phrase.len())));
     lexicon
 });
 
-/// The phrases that `tokens` start with, longest first.
-pub(super) fn phrases_at(tokens: &[Token]) -> impl Iterator<Item = &'static Phrase> {
-    let candidates = tokens.first().map_or(&[][..], |first| first.phrases);
-    candidates.iter().filter(move |phrase| phrase.starts(tokens))
-}
-
-fn signals<'a>(phrases: impl IntoIterator<Item = &'a Phrase>) -> (Cues, Polarity) {
-    phrases.into_iter().fold(Default::default(), |(cues, polarity), phrase| {
-        (cues | phrase.cues, if let Meaning::Side(side) = phrase.meaning { polarity.with(side) } else { polarity })
-    })
+/// The cues, actions and root of one word on its own.
+pub fn look_up(word: &str) -> (Cues, Actions, u64) {
+    let Some(Entry { alone, .. }) = LEXICON.get(&hash_text(word)) else {
+        return (Cues::empty(), Actions::empty(), stem(word));
+    };
+    (alone.cues, alone.actions, alone.root.unwrap_or(stem(word)))
 }
 
 /// Marks the longest phrases from left to right, and returns all their cues.
 pub(super) fn annotate(tokens: &mut [Token]) -> Cues {
-    let lexicon = &*LEXICON;
+    let (lexicon, unknown) = (&*LEXICON, Phrase::default());
     let (mut phrase_end, mut all) = (0, Cues::empty());
     for at in 0..tokens.len() {
-        let (mut len, (mut cues, mut polarity)) = (1, <(Cues, Polarity)>::default());
-        if let Some(entry) = lexicon.get(&tokens[at].hash) {
-            (tokens[at].phrases, tokens[at].kinds) = (&entry.phrases, entry.kinds);
+        let entry = lexicon.get(&tokens[at].hash);
+        if let Some(entry) = entry {
+            (tokens[at].entry, tokens[at].kinds) = (Some(entry), entry.kinds);
             tokens[at].may_be_value |= entry.may_be_value;
-            let mut longer = entry.phrases[..entry.longer]
-                .iter()
-                .filter(|phrase| !phrase.meaning.is_only_sought() && phrase.starts(&tokens[at..]))
-                .peekable();
-            len = longer.peek().map_or(1, |longest| longest.len());
-            (cues, polarity) =
-                if len == 1 { entry.alone } else { signals(longer.take_while(|phrase| phrase.len() == len)) };
         }
         if at < phrase_end {
             continue;
         }
-        cues.set(Cues::VALUE, cues.contains(Cues::VALUE) || tokens[at].kind == TokenKind::Digits);
-        (tokens[at].cues, tokens[at].polarity, tokens[at].phrase_len) = (cues, polarity, len as u8);
+        let phrase = entry.and_then(|entry| entry.phrases(&tokens[at..]).find(|phrase| phrase.is_whole));
+        let (len, &Phrase { mut cues, actions, root, .. }) =
+            (phrase.map_or(1, Phrase::len), phrase.unwrap_or(&unknown));
+        let token = &mut tokens[at];
+        cues |= if token.kind == TokenKind::Digits { Cues::VALUE } else { Cues::empty() };
+        (token.cues, token.actions, token.root, token.phrase_len) = (cues, actions, root.unwrap_or(0), len as u8);
         let inherited = if cues.intersects(Cues::EMPTY_WORD) { Cues::FILLER } else { Cues::empty() };
         phrase_end = at + len;
         for inner in &mut tokens[at + 1..phrase_end] {

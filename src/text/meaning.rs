@@ -2,129 +2,12 @@
 
 use std::hash::{Hash, Hasher};
 
-bitflags::bitflags! {
-    /// What a phrase signals about the sentence that holds it.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Cues: u32 {
-        /// Says nothing of its own: "the", 吧.
-        const FILLER = 1;
-        /// Asks for something: "could you", "I want", 帮我.
-        const REQUEST = 1 << 1;
-        /// Introduces a place, time or target: "in", 在.
-        const PREPOSITION = 1 << 2;
-        /// Forbids: "don't", 别.
-        const PROHIBITION = 1 << 3;
-        /// Denies: "isn't", 没有.
-        const DENIAL = 1 << 4;
-        /// Asks for information: "what", 多少.
-        const INQUIRY = 1 << 5;
-        /// Asks whether something is so: "whether", 吗.
-        const DOUBT = 1 << 6;
-        /// Opens a question when it comes first, and makes a remark otherwise: "is".
-        const AUXILIARY = 1 << 7;
-        /// Makes a remark when it comes first: "he", 我.
-        const SUBJECT = 1 << 8;
-        /// Makes a remark anywhere: "already", 刚才.
-        const REMARK = 1 << 9;
-        /// Quotes someone: "said", 他说.
-        const REPORT = 1 << 10;
-        /// Sets a condition or an exception: "if", 除了.
-        const CONDITION = 1 << 11;
-        /// A verb that only looks something up: "show", 查.
-        const LOOK_UP = 1 << 12;
-        /// Joins things or commands: "and", 和.
-        const AND = 1 << 13;
-        /// What follows comes later: "then", 然后.
-        const THEN = 1 << 14;
-        /// What follows comes first: "after".
-        const AFTER = 1 << 15;
-        /// What follows comes later, or last if it opens the sentence: "before".
-        const BEFORE = 1 << 16;
-        /// What precedes comes later: 之前.
-        const BEFORE_THAT = 1 << 17;
-        /// Offers a choice: "or", 或者.
-        const OR = 1 << 18;
-        /// Looks like a number, date or cue, and is none: 三亚, 特别.
-        const IDIOM = 1 << 19;
-        /// May be the heart of a number, date or duration.
-        const VALUE = 1 << 20;
-        /// Points at something said earlier: "it", 那个.
-        const REFERENCE = 1 << 21;
-        /// Opens a noun phrase: "the", "my".
-        const DETERMINER = 1 << 22;
-        /// Asks for a cause or a method: "why", 怎么.
-        const WHY = 1 << 23;
-        /// Makes a remark when it comes last: 了.
-        const DONE = 1 << 24;
-        /// Opens the first of several commands: "first", 先.
-        const FIRST = 1 << 25;
-        /// Gives a value a direction that a tool must know of: "from", "until".
-        const DIRECTION = 1 << 26;
-        /// The date that follows is past: "since".
-        const SINCE = 1 << 27;
-        /// The number that follows is a change: "up by".
-        const DIFFERENCE = 1 << 28;
-        /// Tells of what has happened: "spent".
-        const PAST = 1 << 29;
-        /// Speaks of getting up: "wake", 起床.
-        const WAKING = 1 << 30;
-        /// Tells of what is to come: "will".
-        const FUTURE = 1 << 31;
+use serde::Deserialize;
 
-        /// Opens a request or a question.
-        const ASKING = Self::REQUEST.bits() | Self::INQUIRY.bits() | Self::AUXILIARY.bits();
-        const CONNECTIVE = Self::AND.bits() | Self::THEN.bits() | Self::AFTER.bits()
-            | Self::BEFORE.bits() | Self::BEFORE_THAT.bits();
-        const EMPTY_WORD = Self::FILLER.bits() | Self::REQUEST.bits() | Self::PREPOSITION.bits()
-            | Self::AUXILIARY.bits() | Self::SUBJECT.bits() | Self::DETERMINER.bits() | Self::INQUIRY.bits()
-            | Self::DOUBT.bits() | Self::WHY.bits() | Self::REFERENCE.bits() | Self::CONNECTIVE.bits();
-    }
-}
+use super::{Actions, Cues};
 
-/// A set of sides, from pairs of opposites such as on and off.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Polarity(u16);
-
-impl Polarity {
-    const FIRST_SIDES: u16 = 0x5555;
-    pub const ON: Self = Self(1);
-    pub const OFF: Self = Self(1 << 1);
-    pub const MORE: Self = Self(1 << 2);
-    pub const LESS: Self = Self(1 << 3);
-    pub const ADD: Self = Self(1 << 4);
-    pub const REMOVE: Self = Self(1 << 5);
-    pub const LOCK: Self = Self(1 << 6);
-    pub const UNLOCK: Self = Self(1 << 7);
-    pub const NEXT: Self = Self(1 << 8);
-    pub const PREVIOUS: Self = Self(1 << 9);
-    pub const ALLOW: Self = Self(1 << 10);
-    pub const DENY: Self = Self(1 << 11);
-    /// Stops or deletes something.
-    pub const UNDOING: Self = Self(Self::OFF.0 | Self::REMOVE.0);
-
-    pub fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub fn opposite(self) -> Self {
-        Self((self.0 & Self::FIRST_SIDES) << 1 | (self.0 >> 1) & Self::FIRST_SIDES)
-    }
-
-    /// Each side in the set, as a number.
-    pub fn sides(self) -> impl Iterator<Item = u64> {
-        (0..u16::BITS - self.0.leading_zeros()).filter(move |side| self.0 >> side & 1 == 1).map(u64::from)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Unit {
     Millisecond,
     Second,
@@ -138,7 +21,8 @@ pub enum Unit {
     Year,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum DayPart {
     /// "am", and the small hours.
     Early,
@@ -149,10 +33,11 @@ pub enum DayPart {
     Night,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Meaning {
     Cue(Cues),
-    Side(Polarity),
+    Action(Actions),
     Boolean(bool),
     /// Agrees to a question.
     Yes,
@@ -171,9 +56,9 @@ pub enum Meaning {
     /// Plays for time, and answers nothing: "hold on".
     Hesitation,
     /// What a model writes for a value that it does not have.
-    Placeholder,
-    /// A verb that changes or hands on something: "reset", 修改.
-    Alters,
+    Unknown,
+    /// Speaks of getting up: "wake", 起床.
+    Waking,
 
     Numeral(u8),
     Ordinal(u8),
@@ -199,10 +84,12 @@ pub enum Meaning {
     One,
     /// Blurs the number before it: 多.
     OrSo,
+    /// The number after it is a level to reach: "to", 成.
+    Target,
+    /// The number beside it is a change: "by", "more".
+    Difference,
     /// Shows that a lone Chinese numeral counts something: 个.
     Measure,
-    /// Makes a name of a lone numeral after it: the 张 of 张三.
-    Surname,
 
     Unit(Unit),
     /// A unit that counts only after digits: the h of 1h30m.
@@ -279,7 +166,19 @@ impl Meaning {
         use Meaning::*;
         matches!(
             self,
-            Boolean(_) | Yes | No | Instead | Choose | Label | Courtesy | Final | Hesitation | Placeholder | Alters
+            Boolean(_)
+                | Yes
+                | No
+                | Instead
+                | Choose
+                | Label
+                | Courtesy
+                | Final
+                | Hesitation
+                | Unknown
+                | Waking
+                | Target
+                | Difference
         )
     }
 
@@ -287,6 +186,7 @@ impl Meaning {
         use Meaning::*;
         match self {
             Cue(cues) => cues,
+            Action(Actions::LIGHT) => Cues::FILLER,
             Numeral(_) | Ordinal(_) | Scale(_) | Half | Quarter | Unit(_) | Now | Day(_) | DayAndPart(..) | Part(_)
             | Hour(_) | Weekday(_) | Period(..) | Elusive | EndOfDay | WeekOf => Cues::VALUE,
             _ => Cues::empty(),

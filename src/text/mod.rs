@@ -1,5 +1,7 @@
 //! Normalised tokens with spans into the original, and each language's words.
 
+mod actions;
+mod cues;
 mod fold;
 pub mod language;
 mod lexicon;
@@ -8,8 +10,11 @@ mod sentence;
 mod spelling;
 mod token;
 
+pub use actions::Actions;
+pub use cues::Cues;
 pub use fold::{Folded, is_unspaced, sounds_like};
-pub use meaning::{Cues, DayPart, Meaning, Polarity, Unit};
+pub use lexicon::look_up;
+pub use meaning::{DayPart, Meaning, Unit};
 pub use sentence::{LONGEST_TEXT, Sentence, Span};
 pub use spelling::{Speller, Tolerance, mended_word};
 pub use token::{Token, TokenKind, hash_pair, hash_text, stem};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::token::tokenize;
-use super::{Cues, Meaning, Token, TokenKind, lexicon};
+use super::{Cues, Meaning, Token, TokenKind, hash_text, lexicon, stem};
 
 /// The most bytes that are read as a sentence.
 pub const LONGEST_TEXT: usize = 16 << 10;
@@ -18,6 +18,11 @@ pub struct Span {
 impl Span {
     pub fn new(start: usize, end: usize) -> Self {
         Self { start, end }
+    }
+
+    /// Token `index` alone.
+    pub fn at(index: usize) -> Self {
+        Self::new(index, index + 1)
     }
 
     pub fn indices(self) -> Range<usize> {
@@ -38,6 +43,15 @@ impl Span {
 
     pub fn covers(self, other: Self) -> bool {
         self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn shifted(self, by: isize) -> Self {
+        Self::new(self.start.wrapping_add_signed(by), self.end.wrapping_add_signed(by))
+    }
+
+    /// The least span that covers both.
+    pub fn with(self, other: Self) -> Self {
+        Self::new(self.start.min(other.start), self.end.max(other.end))
     }
 
     pub fn overlaps(self, other: Self) -> bool {
@@ -90,20 +104,43 @@ impl<'a> Sentence<'a> {
         self.tokens[..index].iter().rposition(|token| token.phrase_len > 0)
     }
 
-    /// The meanings of the known phrases that start `span`, longest first, with their lengths.
-    pub fn meanings(&self, span: Span) -> impl Iterator<Item = (Meaning, usize)> {
-        lexicon::phrases_at(&self.tokens[span.indices()]).map(|phrase| (phrase.meaning, phrase.len()))
+    /// The tokens of the phrase that starts at `index`.
+    pub fn phrase_at(&self, index: usize) -> Span {
+        Span::new(index, index + usize::from(self.tokens[index].phrase_len.max(1)))
     }
 
-    /// The first of those that `pick` takes. It is quicker, because it compares words only for that one.
+    /// What the phrase at `index` has in common with its other forms and its synonyms.
+    pub fn root(&self, index: usize) -> u64 {
+        let token = &self.tokens[index];
+        match (token.root, token.phrase_len) {
+            (0, 2..) => {
+                hash_text(&self.plain[token.plain().start..self.tokens[self.phrase_at(index).end - 1].plain().end])
+            }
+            (0, _) => stem(self.word(index)),
+            (root, _) => root,
+        }
+    }
+
+    /// Whether token `index` has a capital that its place does not explain, as the words of a name do.
+    pub fn is_capitalised(&self, index: usize) -> bool {
+        let written = &self.original[self.tokens[index].origin()];
+        let opens = || self.tokens.get(index.wrapping_sub(1)).is_none_or(|before| !before.is_alphanumeric());
+        written.starts_with(char::is_uppercase) && written.contains(char::is_lowercase) && !opens()
+    }
+
+    /// The meanings of the known phrases that start `span`, longest first, with their lengths.
+    #[inline]
+    pub fn meanings(&self, span: Span) -> impl Iterator<Item = (Meaning, usize)> {
+        let tokens = &self.tokens[span.indices()];
+        let entry = tokens.first().filter(|first| first.kinds != 0).and_then(|first| first.entry);
+        let phrases = entry.into_iter().flat_map(|entry| entry.phrases(tokens));
+        phrases.flat_map(|phrase| phrase.meanings.iter().map(|meaning| (*meaning, phrase.len())))
+    }
+
+    /// The first of those that `pick` takes.
     #[inline]
     pub fn find_meaning<T>(&self, span: Span, pick: impl Fn(Meaning) -> Option<T>) -> Option<(T, usize)> {
-        let tokens = &self.tokens[span.indices()];
-        tokens
-            .first()?
-            .phrases
-            .iter()
-            .find_map(|phrase| Some((pick(phrase.meaning).filter(|_| phrase.starts(tokens))?, phrase.len())))
+        self.meanings(span).find_map(|(meaning, len)| Some((pick(meaning)?, len)))
     }
 
     /// How many tokens the phrase at `at` has, if it means one of `wanted`.
@@ -182,7 +219,12 @@ impl<'a> Sentence<'a> {
             return true;
         };
         let parts = |token: &Token| {
-            matches!(token.kind, TokenKind::Han | TokenKind::Pause(_) | TokenKind::Symbol('(' | ')' | '[' | ']'))
+            matches!(
+                token.kind,
+                TokenKind::Han
+                    | TokenKind::Pause(_)
+                    | TokenKind::Symbol('(' | ')' | '[' | ']' | '`' | '$' | '€' | '£' | '¥')
+            )
         };
         before.origin().end < after.origin().start || parts(before) || parts(after)
     }

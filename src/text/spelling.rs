@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{Sentence, hash_pair, hash_text};
+use super::{Sentence, hash_pair, hash_text, is_unspaced, sounds_like};
 
 const SHORTEST_WORD: usize = 4;
 const LONGEST_WORD: usize = 32;
@@ -51,29 +51,47 @@ pub struct Speller {
     index: Vec<(u32, u32)>,
     /// Where each key starts in `index`.
     starts: HashMap<u32, u32>,
+    /// Words of two Chinese characters, by their sounds.
+    by_sound: HashMap<[char; 2], Box<str>>,
 }
 
 impl Speller {
     pub fn new<'a>(words: impl Iterator<Item = &'a str>) -> Self {
-        let mut words: Vec<Box<str>> = words.filter(|word| is_mendable(word)).map(Box::from).collect();
+        let (chinese, words): (Vec<_>, Vec<_>) = words.partition(|word| word.starts_with(is_unspaced));
+        let by_sound = chinese.into_iter().rev().filter_map(|word| Some((sounds(word)?, word.into()))).collect();
+        let mut words: Vec<Box<str>> = words.into_iter().filter(|word| is_mendable(word)).map(Box::from).collect();
         words.sort_unstable();
         words.dedup();
         let mut index: Vec<_> =
             words.iter().zip(0..).flat_map(|(word, id)| keys(word).map(move |key| (key, id))).collect();
         index.sort_unstable();
         let starts = index.iter().enumerate().rev().map(|(at, entry)| (entry.0, at as u32)).collect();
-        Self { words, index, starts }
+        Self { words, index, starts, by_sound }
     }
 
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 
+    /// For the two characters that end at token `second`: the one that is a slip for another of its sound, and that other.
+    pub fn mend_sound(&self, sentence: &Sentence, second: usize) -> Option<(usize, &str)> {
+        let tokens = sentence.tokens.get(second.checked_sub(1)?..=second).filter(|_| !self.by_sound.is_empty())?;
+        let typed = &sentence.plain[tokens[0].plain().start..tokens[1].plain().end];
+        let (first, last) = self.by_sound.get(&sounds(typed)?)?.split_at_checked(tokens[0].plain().len())?;
+        let (at, word) = match (typed.starts_with(first), typed.ends_with(last)) {
+            (false, true) => (second - 1, first),
+            (true, false) => (second, last),
+            _ => return None,
+        };
+        // A character inside a word that the language lists means itself.
+        (sentence.tokens[at].phrase_len == 1).then_some((at, word))
+    }
+
     /// The one word that token `index` is a slip away from. None if it is a word already, or if
     /// two are as near: a typo never picks between "increase" and "decrease".
     pub fn mend(&self, sentence: &Sentence, index: usize, tolerance: Tolerance) -> Option<&str> {
         let typed = sentence.word(index);
-        if self.is_empty() || !is_mendable(typed) || !sentence.tokens[index].phrases.is_empty() {
+        if self.is_empty() || !is_mendable(typed) || sentence.tokens[index].entry.is_some() {
             return None;
         }
         let letters = |word: &str| word.chars().collect::<SmallVec<[char; LONGEST_WORD]>>();
@@ -99,6 +117,11 @@ impl Speller {
 /// What token `index` was mended to, among `mends` in order.
 pub fn mended_word<'a>(mends: &[(usize, &'a str)], index: usize) -> Option<&'a str> {
     mends.binary_search_by_key(&index, |(at, _)| *at).ok().map(|found| mends[found].1)
+}
+
+fn sounds(word: &str) -> Option<[char; 2]> {
+    let mut sounds = word.chars().filter(|c| is_unspaced(*c)).map(sounds_like);
+    Some([sounds.next()?, sounds.next()?]).filter(|_| word.chars().count() == 2)
 }
 
 fn is_mendable(word: &str) -> bool {

@@ -7,8 +7,8 @@ use foldhash::fast::FixedState;
 use unicode_normalization::char::is_combining_mark;
 
 use super::fold::{fold, is_unspaced};
-use super::lexicon::Phrase;
-use super::{Cues, Polarity};
+use super::lexicon::Entry;
+use super::{Actions, Cues};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -30,14 +30,16 @@ pub struct Token {
     pub hash: u64,
     /// What the longest known phrase that starts here signals.
     pub cues: Cues,
-    pub polarity: Polarity,
+    pub actions: Actions,
+    /// What that phrase shares with its other forms and its synonyms; 0 if it has none.
+    pub(super) root: u64,
     /// Tokens in that phrase; 0 for a token inside one.
     pub phrase_len: u8,
-    /// The [kinds](super::Meaning::kind) of the phrases that could start here, cues and sides apart.
+    /// The [kinds](super::Meaning::kind) of the phrases that could start here.
     pub kinds: u64,
     /// It could be the heart of a number, date or duration.
     pub may_be_value: bool,
-    pub(super) phrases: &'static [Phrase],
+    pub(super) entry: Option<&'static Entry>,
     plain: (u32, u32),
     origin: (u32, u32),
 }
@@ -64,6 +66,24 @@ impl Token {
     /// Whether it says something, unlike punctuation and words such as "the" or 吧.
     pub fn is_content(&self) -> bool {
         self.is_alphanumeric() && !self.cues.intersects(Cues::EMPTY_WORD)
+    }
+
+    pub fn is_han(&self) -> bool {
+        self.kind == TokenKind::Han
+    }
+
+    pub fn has(&self, cues: Cues) -> bool {
+        self.cues.intersects(cues)
+    }
+
+    /// Whether it starts a verb in the form that gives an order.
+    pub fn is_imperative(&self) -> bool {
+        !self.actions.is_empty() && !self.has(Cues::INFLECTED)
+    }
+
+    /// The actions and root of the verb that it makes with `particle`, as "send" does with "back".
+    pub fn with_particle(&self, particle: &Self) -> Option<(Actions, u64)> {
+        self.entry?.with_particle(particle)
     }
 
     pub fn is(&self, mark: char) -> bool {
@@ -197,11 +217,12 @@ impl Tokenizer {
             spaced: self.spaced,
             hash: 0,
             cues: Cues::empty(),
-            polarity: Polarity::default(),
+            actions: Actions::empty(),
+            root: 0,
             phrase_len: 1,
             kinds: 0,
             may_be_value: kind == TokenKind::Digits || matches!(kind, TokenKind::Symbol(mark) if mark.is_numeric()),
-            phrases: &[],
+            entry: None,
             plain: (start, self.plain.len() as u32),
             origin: (origin.start as u32, origin.end as u32),
         });

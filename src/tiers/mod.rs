@@ -1,23 +1,17 @@
 //! The three ways of proposing a call. None knows of another.
 
+mod contest;
 pub mod fuzzy;
 pub mod llm;
-mod reason;
 pub mod regex;
-mod verdict;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use reason::Reason;
-pub use verdict::{Pass, Proposal, Verdict};
+pub use contest::{Contest, Minute};
 
 use crate::catalog::{Catalog, ToolId};
-use crate::guards::Profile;
-use verdict::spell_out;
-
-/// The most calls that one sentence may ask for.
-pub const MOST_CALLS: usize = 16;
+use crate::judge::Judge;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -39,7 +33,7 @@ impl Tier {
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     pub catalog: &'a Catalog,
-    pub profiles: &'a [Profile],
+    pub judge: &'a Judge,
     /// Sorted. None allows all.
     pub only: Option<&'a [ToolId]>,
 }

@@ -30,7 +30,7 @@ pub enum Reader {
     Boolean,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     Number(f64),
     Duration(Length),
@@ -56,7 +56,7 @@ impl Value {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Found {
     pub span: Span,
     pub value: Value,
@@ -87,6 +87,11 @@ pub fn read_whole(reader: Reader, sentence: &Sentence) -> Option<Value> {
     let leading_point = sentence.tokens.first().is_some_and(|token| token.is('.'));
     let mut span = sentence.trim(sentence.whole());
     span.start -= usize::from(leading_point && span.start == 1);
+    read_exactly(reader, sentence, span)
+}
+
+/// The same for the words of `span`.
+pub fn read_exactly(reader: Reader, sentence: &Sentence, span: Span) -> Option<Value> {
     read(reader, Cursor::new(sentence, span, true)).filter(|(_, end)| *end >= span.end).map(|(value, _)| value)
 }
 
@@ -174,7 +179,9 @@ fn longest(readers: &[Reader], sentence: &Sentence, rest: Span) -> Option<Found>
         use Meaning::{Half, Now, Numeral, Ordinal};
         len == span.len() && matches!(meaning, Numeral(1) | Ordinal(_) | Half | Now)
     };
-    let idiom = first.cues.contains(Cues::IDIOM) && span.len() == usize::from(first.phrase_len);
+    // "The sun" is no more a day than "sun".
+    let heart = span.start + usize::from(first.has(Cues::DETERMINER) && first.phrase_len == 1 && span.len() > 1);
+    let idiom = sentence.tokens[heart].has(Cues::IDIOM) && sentence.phrase_at(heart).end == end;
     Some(Found { span: Span::new(rest.start, end), value, weak: idiom || sentence.meanings(span).any(figurative) })
 }
 
@@ -192,8 +199,10 @@ fn is_part_of_a_name(sentence: &Sentence, span: Span) -> bool {
         return false;
     }
     let ends_clause = sentence.tokens.get(span.end).is_none_or(|next| !next.is_content());
-    span.start > 0 && means(span.start - 1, Meaning::Surname)
-        || !ends_clause && !means(span.end, Meaning::Measure) && !means(span.end, Meaning::OrSo)
+    !ends_clause
+        && !means(span.end, Meaning::Measure)
+        && !sentence.cues_at(span.end).contains(Cues::UNIT)
+        && !means(span.end, Meaning::OrSo)
 }
 
 #[cfg(test)]

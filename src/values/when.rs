@@ -57,6 +57,16 @@ impl When {
         shift.or(self.days_ahead).or(self.period.map(|(_, count)| count)).unwrap_or(0).cmp(&0)
     }
 
+    /// A bit for each kind of part that it names: a day, its month, its week, a time, and the half of the day.
+    pub fn shape(&self) -> u8 {
+        let day = self.days_ahead.is_some() || self.weekday.is_some() || self.written.is_some() || self.shift.is_some();
+        let month = self.written.is_some_and(|written| written.month.is_some());
+        let half = self.part.is_some() || self.clock.is_some_and(|clock| clock.part.is_some());
+        [day, month, self.period.is_some(), self.has_time(), half]
+            .into_iter()
+            .fold(0, |bits, has| bits << 1 | u8::from(has))
+    }
+
     pub fn day_only(self) -> Self {
         Self { clock: None, part: None, ..self }
     }
@@ -123,7 +133,11 @@ pub fn when(c: &mut Cursor) -> Option<When> {
                 introduced = c.eat(At).is_some();
                 let iso = !first && c.glued() && c.word("t").is_some();
                 let glue = |c: &mut Cursor| {
-                    if first { c.word("on").or_else(|| c.word("the")) } else { c.eat(Glue).or_else(|| c.mark('-')) }
+                    if first {
+                        c.word("on").or_else(|| c.word("the"))
+                    } else {
+                        c.eat(Glue).or_else(|| c.mark(',')).or_else(|| c.mark('-'))
+                    }
                 };
                 (introduced || iso || glue(c).is_some()).then_some(())?;
             }

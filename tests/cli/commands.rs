@@ -25,6 +25,8 @@ fn several_commands_come_in_the_order_meant() {
         ("停止redis之前先重启nginx", both),
         ("restart nginx and redis in prod", "restart service=nginx env=prod; restart service=redis env=prod"),
         ("weather in Oslo and then restart api", "weather city=Oslo; restart service=api env=dev"),
+        ("restart nginx and then stop it", "restart service=nginx env=dev; stop service=nginx env=dev"),
+        ("restart nginx and don't stop redis", "restart service=nginx env=dev"),
         ("put salt and pepper on the list", "add item=salt and pepper"),
         ("put \"stop api and restart api\" on the list", "add item=stop api and restart api"),
     ]);
@@ -36,8 +38,6 @@ fn half_an_order_is_no_call() {
         ("restart nginx and feed the cat", "-"),
         ("feed the cat, then restart nginx", "-"),
         ("restart nginx and mysql", "-"),
-        ("restart nginx and don't stop redis", "-"),
-        ("restart nginx and then stop it", "-"),
         ("weather in Oslo and restart mysql", "-"),
         ("restart nginx and stop redis in prod", "-"),
         ("重启nginx然后喂猫", "-"),

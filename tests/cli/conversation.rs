@@ -58,16 +58,13 @@ fn asks_and_takes_answers_corrections_and_follow_ups() {
             ("to Rome on Friday", "flight.search to=Rome day=2027-01-08"),
         ],
     );
-    talk(
-        &daemon,
-        &[("天气怎么样", "needs_args weather.get"), ("算了", "cancelled"), ("北京", "no_match low_confidence")],
-    );
+    talk(&daemon, &[("天气怎么样", "needs_args weather.get"), ("算了", "cancelled"), ("北京", "no_match bare_value")]);
     talk(
         &daemon,
         &[
             ("what's the weather", "needs_args weather.get"),
             ("set a timer for 5 minutes", "timer.start length=300"),
-            ("Oslo", "no_match low_confidence"),
+            ("Oslo", "no_match bare_value"),
         ],
     );
     assert_eq!(say(&daemon, "zh", "订去拉萨的机票")["question"], "哪一天？");

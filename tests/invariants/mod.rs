@@ -2,18 +2,19 @@
 
 use std::sync::LazyLock;
 
+use intentd::analysis::{Analysis, Context};
 use intentd::api::{Reply, Request};
-use intentd::args::{Args, Context, Utterance, convert, json_schema};
+use intentd::args::{Args, convert, json_schema};
 use intentd::catalog::{Catalog, Example, Lessons, ToolId};
 use intentd::daemon::{Framer, Line};
 use intentd::files::Source;
-use intentd::guards::Profile;
+use intentd::judge::{Judge, Reason};
 use intentd::registry::{At, Registry};
 use intentd::router::{Outcome, Query, Router};
 use intentd::text::Sentence;
 use intentd::tiers::llm::{Purpose, Vetter, read_text};
 use intentd::tiers::regex::RegexTier;
-use intentd::tiers::{Scope, Verdict};
+use intentd::tiers::{Contest, Scope};
 use intentd::values::{Present, scan};
 use serde_json::{Value, json};
 
@@ -48,8 +49,8 @@ fn assert_valid(router: &Router, tool: ToolId, args: Args) {
 
 /// The arguments of the complete calls that `text` gets, each of which must fit its schema.
 fn valid_calls(router: &Router, text: &str) -> Vec<Args> {
-    let Outcome::Calls(_, steps) = router.inquire(&QUERY).decide(text).outcome else { return Vec::new() };
-    let complete = steps.into_iter().map(|step| step.proposal).filter(|proposal| proposal.is_complete());
+    let Outcome::Calls(_, calls) = router.cascade(&QUERY).decide(text).outcome else { return Vec::new() };
+    let complete = calls.into_iter().filter(|call| call.is_complete());
     complete
         .inspect(|call| assert_valid(router, call.tool, call.bound.args.clone()))
         .map(|call| call.bound.args)
@@ -78,10 +79,10 @@ pub fn values(text: &str) {
     let found = scan(&sentence, sentence.whole());
     assert!(found.iter().all(|one| !one.span.is_empty() && sentence.whole().covers(one.span)), "{found:?}");
     assert!(found.is_sorted_by(|a, b| a.span.end <= b.span.start), "{found:?}");
-    let inquiry = EVERY_TYPE.inquire(&QUERY);
+    let cascade = EVERY_TYPE.cascade(&QUERY);
     for param in &EVERY_TYPE.catalog[ToolId(1)].signature.params {
-        if let Ok(value) = convert(&param.ty, &text.into(), inquiry.context()) {
-            assert_eq!(convert(&param.ty, &value, inquiry.context()), Ok(value), "{}", param.name);
+        if let Ok(value) = convert(&param.ty, &text.into(), cascade.context()) {
+            assert_eq!(convert(&param.ty, &value, cascade.context()), Ok(value), "{}", param.name);
         }
     }
 }
@@ -106,11 +107,16 @@ fn compile_templates(yaml: String, check: impl Fn(&str, bool)) {
     }
     let present = Present::new(QUERY.now, &catalog.zone);
     let context = Context { lists: catalog.known_lists(), present: &present };
-    let profile = |(tool, lessons): (_, &Lessons)| Profile::new(tool, lessons, context);
-    let profiles: Vec<_> = catalog.tools.iter().zip(&lessons).map(profile).collect();
+    let judge = Judge::new(&catalog, &lessons, context);
     for sample in lessons.iter().take(1).flat_map(|lessons| &lessons.samples) {
-        let scope = Scope { catalog: &catalog, profiles: &profiles, only: None };
-        check(&sample.text, !matches!(tier.judge(&Utterance::new(&sample.text, context), scope), Verdict::Pass(_)));
+        let analysis = Analysis::new(&sample.text, context);
+        let mut contest = Contest::new(&analysis, Scope { catalog: &catalog, judge: &judge, only: None }, None, 1.0);
+        tier.propose_whole(&mut contest);
+        let wants_review = contest.wants_review;
+        check(
+            &sample.text,
+            wants_review || !contest.verdict().is_err_and(|refusal| refusal.reason == Reason::NoPattern),
+        );
     }
 }
 
@@ -135,19 +141,18 @@ pub fn registry(text: &str) {
 
 /// No model output leaves the registry or its schema, and arguments that are JSON are read as they stand.
 pub fn llm_reply(output: &str) {
-    let inquiry = SHIPPED.inquire(&QUERY);
+    let cascade = SHIPPED.cascade(&QUERY);
     static DIALOGUE: LazyLock<intentd::tiers::llm::Dialogue> = LazyLock::new(|| {
-        SHIPPED.inquire(&QUERY).dialogue(Purpose::Route, "redis kitchen on 5 whatever", Vec::new()).unwrap()
+        SHIPPED.cascade(&QUERY).dialogue(Purpose::Route, "redis kitchen on 5 whatever", Vec::new()).unwrap()
     });
     let vetter = Vetter {
         dialogue: &DIALOGUE,
         settings: SHIPPED.llm.as_ref().unwrap(),
-        scope: inquiry.scope(),
-        context: inquiry.context(),
+        scope: cascade.scope(),
+        context: cascade.context(),
     };
-    for proposal in vetter.vet(&read_text(output, "").0).into_iter().flatten().filter(|proposal| proposal.is_complete())
-    {
-        assert_valid(&SHIPPED, proposal.tool, proposal.bound.args);
+    for call in vetter.vet(&read_text(output, "").0).into_iter().flatten().filter(|call| call.is_complete()) {
+        assert_valid(&SHIPPED, call.tool, call.bound.args);
     }
     if let Ok(arguments @ Value::Object(_)) = serde_json::from_str(output)
         && output.matches(['[', '{']).count() < 100

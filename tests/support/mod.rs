@@ -177,13 +177,17 @@ impl Daemon {
         (status, body)
     }
 
-    /// Checks each sentence's [`summary`]. An expectation of `-` is anything but `ready`.
+    /// Checks each sentence's [`summary`]. An expectation of `-` is no call, and no error.
     #[track_caller]
     pub fn expect(&self, cases: &[(&str, &str)]) {
         let got = cases.iter().map(|(text, right)| (text, right, self.route(text)));
-        let wrong = got.filter(
-            |(_, right, reply)| if **right == "-" { reply["status"] == "ready" } else { summary(reply) != **right },
-        );
+        let wrong = got.filter(|(_, right, reply)| {
+            if **right == "-" {
+                !["no_match", "needs_args", "ambiguous"].contains(&reply["status"].as_str().unwrap())
+            } else {
+                summary(reply) != **right
+            }
+        });
         let wrong: Vec<_> = wrong
             .map(|(text, right, reply)| format!("{text}\n  right: {right}\n  got:   {}", summary(&reply)))
             .collect();

@@ -85,7 +85,7 @@ async fn forward(
         .llm
         .endpoint(settings)
         .post(settings)
-        .map_err(|pass| error(502, "llm_unavailable", &pass.detail.unwrap_or_default()))?;
+        .map_err(|refusal| error(502, "llm_unavailable", &refusal.detail.unwrap_or_default()))?;
     let unreachable =
         |cause| error(502, "llm_unavailable", &format!("cannot reach the model: {}", outbound::cause(cause)));
     let upstream = request.headers(headers).body(body).send().await.map_err(unreachable)?;

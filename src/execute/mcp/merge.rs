@@ -46,8 +46,8 @@ pub fn add_tools(registry: &mut Registry, server: &Text, spec: &McpServerSpec, l
             tools
                 .push(At { value: ToolSpec { name: At { value: name.clone(), place }, ..ToolSpec::default() }, place });
         }
-        let is_harmless =
-            spec.trust_read_only && tool.annotations.as_ref().is_some_and(|hints| hints.read_only_hint == Some(true));
+        let hint = tool.annotations.as_ref().and_then(|hints| hints.read_only_hint);
+        let is_harmless = spec.trust_read_only && hint == Some(true);
         for At { value: entry, .. } in tools.iter_mut().filter(|entry| source(entry).as_ref() == Some(&name)) {
             if entry.description.is_empty() {
                 entry.description = tool.description.as_deref().unwrap_or_default().into();
@@ -55,6 +55,7 @@ pub fn add_tools(registry: &mut Registry, server: &Text, spec: &McpServerSpec, l
             if entry.params.0.is_empty() {
                 entry.parameters.get_or_insert(At { value: schema.clone(), place });
             }
+            entry.read_only = entry.read_only.or(hint);
             entry.confirm.get_or_insert(!is_harmless && entry.confirm_when.0.is_empty());
             entry.run.get_or_insert_default().value.mcp = Some(At { value: name.clone(), place });
         }

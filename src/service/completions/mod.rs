@@ -147,13 +147,13 @@ impl Service {
             Query { max_tier: Some(Tier::Fuzzy), ..Query::default() },
             request.sentence()?,
         );
-        let inquiry = router.inquire(&query);
-        let decision = inquiry.decide(text);
+        let cascade = router.cascade(&query);
+        let decision = cascade.decide(text);
         let Outcome::Calls(tier, steps) = decision.outcome.clone() else { return None };
         let unsaid = steps.iter().flat_map(|step| {
-            let params = router.catalog[step.proposal.tool].signature.params.iter().enumerate();
+            let params = router.catalog[step.tool].signature.params.iter().enumerate();
             params
-                .filter(|(index, _)| step.proposal.spans.iter().all(|(said, _)| said != index))
+                .filter(|(index, _)| step.spans.iter().all(|(said, _)| said != index))
                 .map(|(_, param)| (param.name.clone(), param.default.is_some()))
         });
         // `tool_calls` has no way to say that one must follow another.
@@ -162,8 +162,8 @@ impl Service {
         (are_parallel && !request.leans(text, unsaid)).then_some(())?;
 
         let reply =
-            replies::from_decision(Gatekeeper { router: &router, roles, context: inquiry.context() }, text, decision);
-        let tools: Vec<_> = steps.iter().map(|step| step.proposal.tool).collect();
+            replies::from_decision(Gatekeeper { router: &router, roles, context: cascade.context() }, text, decision);
+        let tools: Vec<_> = steps.iter().map(|step| step.tool).collect();
         let calls = reply
             .calls
             .iter()

@@ -7,20 +7,20 @@ use serde_json::Value;
 use super::Answer;
 use crate::args::Args;
 use crate::catalog::ToolId;
+use crate::judge::BoundCall;
 use crate::router::Query;
 use crate::service::Service;
-use crate::tiers::Proposal;
 use crate::tiers::llm::RawCall;
 
 impl Service {
     /// `body` is the model's whole response, streamed or not.
     pub fn compare_with_model(&self, answer: &Answer, body: &[u8]) {
         let (query, theirs) = (Query::default(), calls_in(&String::from_utf8_lossy(body)));
-        let inquiry = answer.router.inquire(&query);
+        let cascade = answer.router.cascade(&query);
         // Through the binder, so that "3" equals 3 and a default equals its absence.
         let bound = |tool: ToolId, arguments: &Value| -> Option<Args> {
-            let proposal = Proposal::from_json(tool, arguments.as_object()?, &answer.router.catalog, inquiry.context());
-            proposal.ok().map(|proposal| proposal.bound.args)
+            let call = BoundCall::from_json(tool, arguments.as_object()?, &answer.router.catalog, cascade.context());
+            call.ok().map(|call| call.bound.args)
         };
         let is_matched = |(ours, tool): (&RawCall, &ToolId)| {
             theirs.iter().any(|(name, arguments)| {

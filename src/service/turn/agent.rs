@@ -9,9 +9,10 @@ use super::session::{Session, Stop};
 use super::{Turn, replies};
 use crate::api::{Call, Op, Reply, Status};
 use crate::conversation::{Action, Event, Plan, as_turns, page};
-use crate::router::{Decision, Step};
+use crate::judge::{BoundCall, Reason, Refusal};
+use crate::router::Decision;
+use crate::tiers::Tier;
 use crate::tiers::llm::{self, Dialogue, Offer, Purpose, READ_MORE, RawCall, Vetter};
-use crate::tiers::{Pass, Proposal, Reason, Tier};
 
 /// How much of a result the model sees at once.
 const PAGE: usize = 4000;
@@ -26,7 +27,7 @@ impl Turn<'_> {
     ) -> Result<Reply, Stop> {
         let history = session.history(self, &made).await?;
         let (Some(settings), Some(mut dialogue)) =
-            (&self.router().llm, self.inquiry.dialogue(Purpose::Chat, self.text(), history))
+            (&self.router().llm, self.cascade.dialogue(Purpose::Chat, self.text(), history))
         else {
             return Ok(finished(made, None));
         };
@@ -39,25 +40,23 @@ impl Turn<'_> {
             let mut asked = dialogue.clone();
             asked.turns.extend((!made.is_empty()).then(|| llm::Turn::Note(self.summary(&made))));
             let vetter =
-                Vetter { dialogue: &asked, settings, scope: self.inquiry.scope(), context: self.inquiry.context() };
-            let (completion, proposals) =
+                Vetter { dialogue: &asked, settings, scope: self.cascade.scope(), context: self.cascade.context() };
+            let (completion, proposed) =
                 match self.unless_gone(self.service.llm.propose(&vetter, Instant::now() + settings.timeout)).await? {
                     Ok(answer) => answer,
-                    Err(pass) => return Ok(self.without_the_model(made, pass, unsure)),
+                    Err(refusal) => return Ok(self.without_the_model(made, refusal, unsure)),
                 };
             let reads: Vec<_> = completion.calls.iter().filter(|call| call.name == READ_MORE).collect();
-            if proposals.is_empty() && reads.is_empty() {
+            if proposed.is_empty() && reads.is_empty() {
                 return Ok(Reply { status: Status::Done, ..finished(made, Some(completion.text)) });
             }
             reads.into_iter().for_each(|read| dialogue.turns.extend(read_page(read, &made)));
 
-            let is_new = |proposal: &Proposal| {
-                made.iter().all(|call| {
-                    call.tool != self.router().catalog[proposal.tool].name || call.args != proposal.bound.args
-                })
+            let is_new = |new: &BoundCall| {
+                made.iter().all(|call| call.tool != self.router().catalog[new.tool].name || call.args != new.bound.args)
             };
-            let steps = self.inquiry.in_sequence(self.text(), proposals.into_iter().filter(is_new).collect());
-            if let Some(reply) = self.run_proposed(session, steps, &mut made, &mut dialogue).await? {
+            let calls = self.cascade.in_sequence(self.text(), proposed.into_iter().filter(is_new).collect());
+            if let Some(reply) = self.run_proposed(session, calls, &mut made, &mut dialogue).await? {
                 return Ok(reply);
             }
         }
@@ -74,14 +73,14 @@ impl Turn<'_> {
     async fn run_proposed(
         &self,
         session: &mut Session,
-        steps: Vec<Step>,
+        calls: Vec<BoundCall>,
         made: &mut Vec<Call>,
         dialogue: &mut Dialogue,
     ) -> Result<Option<Reply>, Stop> {
-        if steps.is_empty() {
+        if calls.is_empty() {
             return Ok(None);
         }
-        let mut plan = Plan::new(self.router(), Some(Tier::Llm), steps, self.text());
+        let mut plan = Plan::new(self.router(), Some(Tier::Llm), calls, self.text());
         plan.dangerous |= session.dangerous;
         let reply = match self.step(session, Event::Propose(plan)) {
             Action::Release(mut plan) => {
@@ -127,7 +126,7 @@ impl Turn<'_> {
         format!("Calls already made, which will not be repeated:{}", made.iter().map(line).collect::<String>())
     }
 
-    fn without_the_model(&self, made: Vec<Call>, pass: Pass, unsure: Option<Decision>) -> Reply {
+    fn without_the_model(&self, made: Vec<Call>, refusal: Refusal, unsure: Option<Decision>) -> Reply {
         self.service.stats.count_llm_failure();
         let reply = match unsure.filter(|_| made.is_empty()) {
             Some(decision) => Reply {
@@ -137,7 +136,7 @@ impl Turn<'_> {
             },
             None => finished(made, None),
         };
-        Reply { reason: Some(pass.reason), detail: pass.detail, ..reply }
+        Reply { reason: Some(refusal.reason), detail: refusal.detail, ..reply }
     }
 }
 

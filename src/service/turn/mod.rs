@@ -15,18 +15,19 @@ use tokio_util::sync::CancellationToken;
 pub use queue::Queue;
 
 use super::{Handled, Reservation, Service, replies};
+use crate::analysis::Analysis;
 use crate::api::{Call, ErrorCode, Fault, Op, Reply, Request, Status};
-use crate::args::{Bound, Utterance};
+use crate::args::Bound;
 use crate::conversation::{Action, Event, Gate, Gatekeeper, Listener, Plan, State, Thread, step};
 use crate::execute::FailureCode;
-use crate::router::{Decision, Explained, Inquiry, Outcome, Query, Router, Step};
-use crate::tiers::Proposal;
+use crate::judge::BoundCall;
+use crate::router::{Cascade, Decision, Explained, Outcome, Query, Router};
 use session::{Session, Stop};
 
 struct Turn<'a> {
     service: &'a Service,
     request: &'a Request,
-    inquiry: Inquiry<'a>,
+    cascade: Cascade<'a>,
     /// The client has gone. That cancels the LLM, and never a call that has begun.
     gone: CancellationToken,
     has_run: AtomicBool,
@@ -58,7 +59,7 @@ impl Service {
             let turn = Turn {
                 service: &service,
                 request: &request,
-                inquiry: router.inquire(&query),
+                cascade: router.cascade(&query),
                 gone,
                 has_run: false.into(),
             };
@@ -73,11 +74,11 @@ impl Service {
 
 impl Turn<'_> {
     fn router(&self) -> &Router {
-        self.inquiry.router
+        self.cascade.router
     }
 
     fn keeper(&self) -> Gatekeeper<'_> {
-        Gatekeeper { router: self.router(), roles: self.request.roles(), context: self.inquiry.context() }
+        Gatekeeper { router: self.router(), roles: self.request.roles(), context: self.cascade.context() }
     }
 
     /// `call` without the values of its secret params.
@@ -94,7 +95,7 @@ impl Turn<'_> {
 
     /// The request's present, in milliseconds since 1970.
     fn now(&self) -> i64 {
-        self.inquiry.context().present.now().timestamp().as_millisecond()
+        self.cascade.context().present.now().timestamp().as_millisecond()
     }
 
     async fn unless_gone<T>(&self, work: impl Future<Output = T>) -> Result<T, Stop> {
@@ -143,7 +144,7 @@ impl Turn<'_> {
         let (started, text) = (Instant::now(), self.text());
         let (mut meaning, mut explanation) = self.understand(
             session.record.thread(),
-            self.service.look_again(&self.inquiry, text, self.inquiry.decide(text)).await,
+            self.service.look_again(&self.cascade, text, self.cascade.decide(text)).await,
         );
         if let Meaning::Open(decision) = meaning {
             if self.request.op == Op::Chat && decision.is_open && !session.record.thread().state.is_asking() {
@@ -153,7 +154,7 @@ impl Turn<'_> {
             }
             let history = if decision.is_open { session.history(self, &[]).await? } else { Vec::new() };
             let mut decision = self
-                .unless_gone(self.service.consult(&self.inquiry, text, history, Decision { explanation, ..decision }))
+                .unless_gone(self.service.consult(&self.cascade, text, history, Decision { explanation, ..decision }))
                 .await?;
             explanation = decision.explanation.take();
             meaning = self.meaning_of(decision);
@@ -179,9 +180,10 @@ impl Turn<'_> {
         if self.now() - thread.last_at > self.router().policies.confirm_ttl.as_millis() as i64 {
             (thread.last, thread.items) = (None, Vec::new());
         }
-        let (utterance, explanation) = (Utterance::new(self.text(), self.inquiry.context()), fresh.explanation.take());
-        let listener = Listener { utterance: &utterance, keeper: self.keeper(), scope: self.inquiry.scope(), thread };
-        let likeliest = if thread.items.is_empty() { None } else { self.inquiry.likeliest(&utterance) };
+        let (analysis, explanation) = (Analysis::new(self.text(), self.cascade.context()), fresh.explanation.take());
+        let listener = Listener { analysis: &analysis, keeper: self.keeper(), scope: self.cascade.scope(), thread };
+        let likeliest =
+            if thread.items.is_empty() { None } else { self.cascade.likeliest(&analysis).map(|(tool, _)| tool) };
         let meaning = match listener.listen(&fresh.outcome, likeliest) {
             Some(event) => Meaning::Event(event),
             None if fresh.is_open => Meaning::Open(fresh),
@@ -192,8 +194,8 @@ impl Turn<'_> {
 
     fn meaning_of(&self, decision: Decision) -> Meaning {
         match decision.outcome {
-            Outcome::Calls(tier, steps) => {
-                Meaning::Event(Event::Propose(Plan::new(self.router(), Some(tier), steps, self.text())))
+            Outcome::Calls(tier, calls) => {
+                Meaning::Event(Event::Propose(Plan::new(self.router(), Some(tier), calls, self.text())))
             }
             Outcome::Ambiguous(tier, options) if !options.is_empty() => {
                 Meaning::Event(Event::Offer(replies::readings(self.router(), tier, options, self.text())))
@@ -247,13 +249,13 @@ impl Turn<'_> {
         let name = self.request.tool.as_deref().ok_or_else(|| Fault::invalid("this op needs `tool`"))?;
         let tool = catalog.require(name).map_err(|message| Fault::new(ErrorCode::UnknownTool, message))?;
         // Someone who may not call a tool learns nothing of its params.
-        let proposal = if self.router().policies[tool].allows(self.request.roles()) {
-            Proposal::from_json(tool, &args, catalog, self.inquiry.context())
+        let call = if self.router().policies[tool].allows(self.request.roles()) {
+            BoundCall::from_json(tool, &args, catalog, self.cascade.context())
                 .map_err(|fault| Fault::new(ErrorCode::InvalidArguments, fault.to_string()))?
         } else {
-            Proposal { bound: Bound { args, ..Bound::default() }, ..Proposal::bare(tool, 1.0) }
+            BoundCall { bound: Bound { args, ..Bound::default() }, ..BoundCall::bare(tool, 1.0) }
         };
-        Ok(Plan::new(self.router(), None, vec![Step::alone(proposal)], ""))
+        Ok(Plan::new(self.router(), None, vec![call], ""))
     }
 
     async fn take_results(&self, session: &mut Session) -> Result<Reply, Stop> {

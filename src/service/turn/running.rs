@@ -28,7 +28,7 @@ impl Turn<'_> {
         let is_worded =
             |call: &Call| call.error.is_none() && self.runner(call).is_some_and(|(_, runner)| runner.has_reply());
         let needs_no_llm = reply.calls.iter().all(is_worded) && reply.tier != Some(Tier::Llm);
-        if op != Op::Chat || needs_no_llm || self.must_report(&reply) || !self.inquiry.has_llm() {
+        if op != Op::Chat || needs_no_llm || self.must_report(&reply) || !self.cascade.has_llm() {
             return Ok(reply);
         }
         let (tier, confidence) = (reply.tier, reply.confidence);

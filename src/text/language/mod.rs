@@ -1,43 +1,75 @@
-//! What intentd knows of each language: its small words, its questions, and sentences for no tool.
+//! What intentd knows of each language. All of it is data, in the folder of the language's name.
 
-mod chinese;
-mod english;
+mod vocabulary;
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Meaning, is_unspaced};
+pub(super) use vocabulary::Term;
 
-pub(super) use chinese::NUMERALS;
-pub(super) use english::NEEDS_APOSTROPHE;
-
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Language {
     /// The key of this language in a registry's `ask`.
     pub code: &'static str,
-    /// Phrases, separated by `|`, under each meaning. A phrase may stand under several.
-    pub(super) words: &'static [(Meaning, &'static str)],
-    /// Everyday sentences that stand for "no tool", one a line.
-    pub background: &'static str,
     /// Ways to say a keyword, which stands at `{}`.
-    pub carriers: &'static [&'static str],
+    pub carriers: Vec<String>,
     /// A number, duration, date, time, datetime, email address, URL and boolean, to fill templates with.
     pub specimens: [&'static str; 8],
     /// Characters to make up free text from.
     pub alphabet: &'static str,
     /// Asks for the param at `{}`.
-    pub ask_for: &'static str,
+    pub ask_for: String,
     /// Asks which of the choices at `{}` is meant.
-    pub ask_which: &'static str,
+    pub ask_which: String,
     /// Asks whether to run the calls at `{}`.
-    pub ask_to_confirm: &'static str,
+    pub ask_to_confirm: String,
     /// Asks what to change after the error at `{}`.
-    pub ask_to_correct: &'static str,
+    pub ask_to_correct: String,
     /// Refuses the tool at `{}`.
-    pub denied: &'static str,
+    pub denied: String,
     /// Stands between choices.
     pub or: &'static str,
+    /// Characters that are never mended to or from another of the same sound.
+    #[serde(default)]
+    pub(super) numerals: String,
+    /// Contractions that are other words without their apostrophe.
+    #[serde(default)]
+    needs_apostrophe: Vec<String>,
+    /// For each form of a verb, the endings that may replace its last letter.
+    #[serde(default)]
+    endings: HashMap<String, HashMap<String, String>>,
+    /// Verbs, and the past forms that no ending gives.
+    #[serde(default)]
+    irregular: HashMap<String, Vec<String>>,
+    /// Everyday sentences that stand for "no tool", one a line.
+    #[serde(skip)]
+    pub unrelated: &'static str,
+    /// The files that list its phrases.
+    #[serde(skip)]
+    tables: Vec<&'static str>,
 }
 
-pub const ALL: [&Language; 2] = [&english::ENGLISH, &chinese::CHINESE];
+macro_rules! language {
+    ($folder:literal) => {
+        Language {
+            unrelated: include_str!(concat!($folder, "/unrelated.txt")),
+            tables: vec![
+                include_str!(concat!($folder, "/synonyms.yaml")),
+                include_str!(concat!($folder, "/grammar.yaml")),
+                include_str!(concat!($folder, "/verbs.yaml")),
+                include_str!(concat!($folder, "/values.yaml")),
+                include_str!(concat!($folder, "/answers.yaml")),
+            ],
+            ..serde_yaml::from_str(include_str!(concat!($folder, "/language.yaml"))).expect("the language is valid")
+        }
+    };
+}
+
+pub static ALL: LazyLock<[Language; 2]> = LazyLock::new(|| [language!("english"), language!("chinese")]);
 
 impl Language {
     pub fn of(text: &str) -> &'static Self {
@@ -45,9 +77,18 @@ impl Language {
     }
 
     /// A phrase with this meaning, in the first language that has one.
-    pub fn word_for(meaning: Meaning) -> Option<&'static str> {
-        let (_, phrases) = ALL.iter().flat_map(|language| language.words).find(|(other, _)| *other == meaning)?;
-        phrases.split('|').next()
+    pub fn word_for(meaning: Meaning) -> Option<String> {
+        ALL.iter().flat_map(Self::terms).find(|term| term.meaning == meaning).map(|term| term.spelling)
+    }
+
+    /// Whether a word that no table lists ends as a past form does.
+    pub fn looks_past(word: &str) -> bool {
+        static ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+            ALL.iter().filter_map(|language| Some(&**language.endings.get("PAST")?.get("")?)).collect()
+        });
+        // "Red" and "speed" are no verbs.
+        let is_verb = |stem: &str| stem.len() > 2 && !stem.ends_with('e');
+        ENDINGS.iter().any(|ending| word.strip_suffix(ending).is_some_and(is_verb))
     }
 }
 

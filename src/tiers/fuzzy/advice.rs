@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::FuzzyTier;
-use super::evidence::Evidence;
-use crate::args::{Context, Utterance};
+use super::words::Words;
+use crate::analysis::{Analysis, Context};
 use crate::catalog::{Catalog, Lessons};
 use crate::registry::{Problem, Problems};
 
@@ -23,10 +23,10 @@ impl FuzzyTier {
             }
             let mut confused = HashMap::<usize, Vec<&String>>::default();
             for text in &own {
-                let utterance = Utterance::new(text, context);
+                let analysis = Analysis::new(text, context);
                 let mut scores = self.classifier.score(
-                    &utterance.sentence,
-                    &Evidence::exact(&utterance, &self.keywords).units(&[]),
+                    &analysis.sentence,
+                    &Words::exact(&analysis, &self.keywords).units(analysis.sentence.whole(), &[]),
                     &[],
                 );
                 let scores = &scores.as_mut_slice()[..catalog.tools.len()];

@@ -2,8 +2,8 @@
 
 use super::classifier::{Dataset, Label};
 use super::encoder::Encoder;
-use super::evidence::Evidence;
-use crate::args::{Context, Utterance};
+use super::words::Words;
+use crate::analysis::{Analysis, Context};
 use crate::catalog::{Catalog, Example, Lessons, Tool};
 use crate::grammar::Phrases;
 use crate::text::Span;
@@ -33,7 +33,7 @@ impl Curriculum<'_> {
             self.add_tool(class, tool, lessons);
         }
         out_of_scope.iter().for_each(|text| self.add_text(Label::Class(catalog.tools.len()), 1.0, text));
-        for text in language::ALL.iter().flat_map(|language| language.background.lines()) {
+        for text in language::ALL.iter().flat_map(|language| language.unrelated.lines()) {
             self.add_text(Label::Background, REFUSED, text);
         }
     }
@@ -46,9 +46,9 @@ impl Curriculum<'_> {
         Ok(self.dataset.with_vectors(texts().map(|text| text.as_ref().and_then(|_| vectors.next()))))
     }
 
-    fn add_row(&mut self, label: Label, cost: f32, evidence: &Evidence, hidden: &[Span]) {
-        let sentence = &evidence.utterance.sentence;
-        self.dataset.add(label, cost, sentence, &evidence.units(hidden));
+    fn add_row(&mut self, label: Label, cost: f32, words: &Words, hidden: &[Span]) {
+        let sentence = &words.analysis.sentence;
+        self.dataset.add(label, cost, sentence, &words.units(sentence.whole(), hidden));
         // Users' own sentences leave no trace outside the notebook.
         self.texts
             .iter_mut()
@@ -61,7 +61,7 @@ impl Curriculum<'_> {
         lessons.learned.iter().for_each(|example| self.add_example(label, LEARNED, example, true));
         // The free text of a sample is made up, and teaches nothing.
         let is_real =
-            |sample: &Example| sample.marks.iter().all(|(_, param)| !tool.signature.params[*param].ty.is_free_text());
+            |sample: &Example| sample.marks.iter().all(|(_, param)| !tool.signature.params[*param].ty.is_text());
         lessons
             .samples
             .iter()
@@ -70,7 +70,7 @@ impl Curriculum<'_> {
         for keyword in &lessons.keywords {
             self.add_text(label, 1.0, keyword);
             if lessons.examples.len() + lessons.samples.len() < FEW_SENTENCES {
-                let carriers = Language::of(keyword).carriers;
+                let carriers = &Language::of(keyword).carriers;
                 carriers.iter().for_each(|carrier| self.add_text(label, MADE_UP, &carrier.replace("{}", keyword)));
             }
         }
@@ -88,24 +88,24 @@ impl Curriculum<'_> {
     }
 
     fn add_text(&mut self, label: Label, cost: f32, text: &str) {
-        let utterance = Utterance::new(text, self.context);
-        self.add_row(label, cost, &Evidence::exact(&utterance, self.keywords), &[]);
+        let analysis = Analysis::new(text, self.context);
+        self.add_row(label, cost, &Words::exact(&analysis, self.keywords), &[]);
     }
 
     /// Adds the words around its arguments, and with `whole` the sentence as it stands too.
     fn add_example(&mut self, label: Label, cost: f32, example: &Example, whole: bool) {
-        let utterance = Utterance::new(&example.text, self.context);
-        let (sentence, evidence) = (&utterance.sentence, Evidence::exact(&utterance, self.keywords));
+        let analysis = Analysis::new(&example.text, self.context);
+        let (sentence, words) = (&analysis.sentence, Words::exact(&analysis, self.keywords));
         let hidden: Vec<_> = example.marks.iter().map(|(bytes, _)| sentence.span_of_origin(bytes.clone())).collect();
         let has_frame = sentence
             .whole()
             .indices()
             .any(|index| sentence.tokens[index].is_content() && !hidden.iter().any(|span| span.has(index)));
         if whole || hidden.is_empty() {
-            self.add_row(label, cost, &evidence, &[]);
+            self.add_row(label, cost, &words, &[]);
         }
         if !hidden.is_empty() && (has_frame || !whole) {
-            self.add_row(label, cost * MADE_UP, &evidence, &hidden);
+            self.add_row(label, cost * MADE_UP, &words, &hidden);
         }
     }
 }

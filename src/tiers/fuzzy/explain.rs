@@ -5,18 +5,19 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Opinion;
-use crate::args::Args;
+use super::Reading;
+use crate::args::{Args, fill_unique, regroup_dates};
 use crate::catalog::ToolId;
+use crate::judge::BoundCall;
 use crate::text::Span;
-use crate::tiers::Proposal;
 
 /// Tools whose words are shown, and the least weight worth showing.
 const TOOLS_WEIGHED: usize = 3;
 const NOTICEABLE: f32 = 0.03;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Candidate {
+#[schemars(rename = "Candidate")]
+pub struct Scored {
     pub tool: Arc<str>,
     /// The estimated chance that the tool is right.
     pub score: f32,
@@ -37,40 +38,44 @@ pub struct Weighed {
     pub words: Vec<(String, f32)>,
 }
 
-impl Opinion<'_> {
+impl Reading<'_> {
     /// The ranked tools, the first with the arguments that it would get.
-    pub fn candidates(&self) -> Vec<Candidate> {
+    pub fn scored(&self, count: usize) -> Vec<Scored> {
         let args = |tool| {
-            let (arguments, params) = (self.arguments(tool).0, &self.scope.catalog[tool].signature.params);
+            let (analysis, params) = (self.words.analysis, &self.scope.catalog[tool].signature.params);
+            let span = analysis.request_span();
+            let mut arguments = self.tier.taggers.tag(tool, params, &self.words, span).arguments;
+            fill_unique(params, |_| true, analysis, &self.words.hits, span, &mut arguments);
+            regroup_dates(params, analysis, span, &mut arguments);
             let as_said = || {
                 arguments
                     .iter()
                     .filter_map(|argument| Some((params[argument.param].name.clone(), argument.text()?.into())))
                     .collect()
             };
-            Proposal::new(tool, &arguments, self.evidence.utterance, self.scope)
-                .map_or_else(|_| as_said(), |proposal| proposal.bound.args)
+            BoundCall::new(tool, &arguments, analysis, self.scope.catalog)
+                .map_or_else(|_| as_said(), |call| call.bound.args)
         };
-        let candidate = |(at, (tool, score))| Candidate {
+        let candidate = |(at, (tool, score))| Scored {
             tool: Arc::clone(&self.scope.catalog[tool].name),
             score,
             args: (at == 0).then(|| args(tool)),
         };
-        self.tools().enumerate().map(candidate).collect()
+        self.tools(self.sentence().whole(), count).into_iter().enumerate().map(candidate).collect()
     }
 
     pub fn mends(&self) -> Vec<Mend> {
-        let utterance = self.evidence.utterance;
-        let mend = |span: Span, to: &str| Mend { from: utterance.sentence.written(span).into(), to: to.into() };
-        let words = self.evidence.mended.iter().map(|(index, word)| mend(Span::new(*index, index + 1), word));
-        let values = self.evidence.hits[utterance.hits().len()..]
+        let analysis = self.words.analysis;
+        let mend = |span: Span, to: &str| Mend { from: analysis.sentence.written(span).into(), to: to.into() };
+        let words = self.words.mended.iter().map(|(index, word)| mend(Span::new(*index, index + 1), word));
+        let values = self.words.hits[analysis.hits().len()..]
             .iter()
-            .filter_map(|hit| Some(mend(hit.span?, utterance.context.lists.value(hit))));
+            .filter_map(|hit| Some(mend(hit.span?, analysis.context.lists.value(hit))));
         words.chain(values).collect()
     }
 
     pub fn weighed(&self) -> Vec<Weighed> {
-        let (sentence, units) = (&self.evidence.utterance.sentence, self.evidence.units(&[]));
+        let (sentence, units) = (&self.words.analysis.sentence, self.words.units(self.sentence().whole(), &[]));
         let weigh = |(tool, _): (ToolId, f32)| {
             let weights =
                 self.tier.classifier.contributions(sentence, &units, tool.0).into_iter().zip(&sentence.tokens);
@@ -79,6 +84,6 @@ impl Opinion<'_> {
                 .map(|(weight, token)| (sentence.original[token.origin()].into(), (weight * 100.0).round() / 100.0));
             Weighed { tool: Arc::clone(&self.scope.catalog[tool].name), words: words.collect() }
         };
-        self.tools().take(TOOLS_WEIGHED).map(weigh).collect()
+        self.tools(sentence.whole(), TOOLS_WEIGHED).into_iter().map(weigh).collect()
     }
 }

@@ -4,20 +4,21 @@ mod advice;
 mod classifier;
 mod curriculum;
 pub mod encoder;
-mod evidence;
 mod explain;
-mod opinion;
+mod propose;
+mod reading;
 mod tagger;
+mod words;
 
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-pub use explain::{Candidate, Mend, Weighed};
-pub use opinion::Opinion;
+pub use explain::{Mend, Scored, Weighed};
+pub use reading::Reading;
 
 use super::Scope;
-use crate::args::{Context, Utterance};
+use crate::analysis::{Analysis, Context};
 use crate::catalog::{Catalog, Lessons};
 use crate::grammar::Phrases;
 use crate::registry::spec::FuzzySpec;
@@ -26,10 +27,10 @@ use crate::text::{Sentence, hash_text};
 use classifier::{Classifier, Dataset};
 use curriculum::Curriculum;
 use encoder::Encoder;
-use evidence::Evidence;
 use tagger::Taggers;
+use words::Words;
 
-const DEFAULT_MIN_CONFIDENCE: f32 = 0.8;
+pub const DEFAULT_MIN_CONFIDENCE: f32 = 0.8;
 
 #[derive(Debug)]
 pub struct FuzzyTier {
@@ -115,8 +116,9 @@ impl FuzzyTier {
         self.second_look.as_ref().map(|(encoder, _)| encoder)
     }
 
-    /// Ranks the best `count` tools for the sentence.
-    pub fn consider<'a>(&'a self, utterance: &'a Utterance<'a>, scope: Scope<'a>, count: usize) -> Opinion<'a> {
-        Opinion::form(self, Evidence::mended(utterance, &self.keywords, &self.classifier), scope, count)
+    /// `meaning` is the sentence's vector from an encoder, on a second look.
+    pub fn read<'a>(&'a self, analysis: &'a Analysis<'a>, scope: Scope<'a>, meaning: &'a [f32]) -> Reading<'a> {
+        let words = Words::mended(analysis, &self.keywords, &self.classifier);
+        Reading { tier: self, scope, words, meaning, ranking: Default::default() }
     }
 }

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::settings::{NO_TOOL, Settings};
-use crate::args::{Context, json_schema, strict_json_schema};
+use crate::analysis::Context;
+use crate::args::{json_schema, strict_json_schema};
 use crate::catalog::{Catalog, ToolId};
+use crate::judge::MOST_CALLS;
 use crate::registry::spec::{Api, Mode};
-use crate::tiers::MOST_CALLS;
 
 const ROUTING: &str = "You turn the user's message into tool calls. Call a tool only if the user asks for what it does; \
 a negation, a remark or small talk gets no call. Leave out any argument that the user did not give: never guess one. \

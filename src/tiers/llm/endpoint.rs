@@ -12,10 +12,10 @@ use tokio::time::{Instant, timeout_at};
 use super::dialogue::{Completion, Dialogue};
 use super::settings::Settings;
 use super::{extract, provider};
+use crate::judge::{Reason, Refusal};
 use crate::outbound;
 use crate::outbound::{Breaker, backoff};
 use crate::registry::spec::Api;
-use crate::tiers::{Pass, Reason};
 
 const RETRIES: u32 = 2;
 const LARGEST_REPLY: usize = 1 << 20;
@@ -41,7 +41,7 @@ pub struct Endpoint {
 }
 
 struct Fault {
-    pass: Pass,
+    refusal: Refusal,
     /// Worth another try, and after how long if the server said.
     retry: Option<Option<Duration>>,
 }
@@ -57,15 +57,15 @@ impl Endpoint {
     }
 
     /// A POST to the server, with its key if the registry names one.
-    pub fn post(&self, settings: &Settings) -> Result<RequestBuilder, Pass> {
-        let client = self.client.as_ref().map_err(|cause| Pass::detailed(Reason::LlmUnavailable, cause))?;
+    pub fn post(&self, settings: &Settings) -> Result<RequestBuilder, Refusal> {
+        let client = self.client.as_ref().map_err(|cause| Refusal::detailed(Reason::LlmUnavailable, cause))?;
         let mut request = client.post(settings.url.clone());
         if let Some(name) = &settings.key_variable {
             let (header, prefix) =
                 if settings.api == Api::Openai { ("authorization", "Bearer ") } else { ("x-api-key", "") };
             let value = settings.key().and_then(|key| HeaderValue::try_from(format!("{prefix}{key}")).ok());
             let mut value = value.ok_or_else(|| {
-                Pass::detailed(Reason::LlmRejected, format!("the environment variable {name} holds no API key"))
+                Refusal::detailed(Reason::LlmRejected, format!("the environment variable {name} holds no API key"))
             })?;
             value.set_sensitive(true);
             request = request.header(header, value);
@@ -80,26 +80,28 @@ impl Endpoint {
         settings: &Settings,
         deadline: Instant,
         usage: &Usage,
-    ) -> Result<Completion, Pass> {
+    ) -> Result<Completion, Refusal> {
         let late = || settings.too_late();
         let _place = self
             .admitted
             .try_acquire()
-            .map_err(|_| Pass::detailed(Reason::LlmOverloaded, "too many requests are waiting for the model"))?;
+            .map_err(|_| Refusal::detailed(Reason::LlmOverloaded, "too many requests are waiting for the model"))?;
         let _turn = timeout_at(deadline, self.in_flight.acquire()).await.map_err(|_| late())?;
         let attempt = self.breaker.admit().ok_or_else(|| {
-            Pass::detailed(Reason::LlmUnavailable, "the model keeps failing, so the circuit breaker is open")
+            Refusal::detailed(Reason::LlmUnavailable, "the model keeps failing, so the circuit breaker is open")
         })?;
         let body = provider::request(dialogue, settings);
         let result = timeout_at(deadline, self.send_with_retries(&body, settings, deadline, usage))
             .await
             .unwrap_or_else(|_| Err(late()));
         attempt.report(
-            !result.as_ref().is_err_and(|pass| matches!(pass.reason, Reason::LlmTimeout | Reason::LlmUnavailable)),
+            !result
+                .as_ref()
+                .is_err_and(|refusal| matches!(refusal.reason, Reason::LlmTimeout | Reason::LlmUnavailable)),
         );
 
         let mut completion =
-            result.inspect_err(|pass| tracing::warn!(reason = ?pass.reason, "the LLM request failed"))?;
+            result.inspect_err(|refusal| tracing::warn!(reason = ?refusal.reason, "the LLM request failed"))?;
         usage.input_tokens.fetch_add(completion.tokens.0, Relaxed);
         usage.output_tokens.fetch_add(completion.tokens.1, Relaxed);
         let (calls, words) = extract::read_text(&completion.text, &dialogue.heard());
@@ -119,7 +121,7 @@ impl Endpoint {
         settings: &Settings,
         deadline: Instant,
         usage: &Usage,
-    ) -> Result<Completion, Pass> {
+    ) -> Result<Completion, Refusal> {
         let mut retry = 0;
         loop {
             let request = self.post(settings)?.json(body);
@@ -129,7 +131,7 @@ impl Endpoint {
                 Err(fault) => fault,
             };
             let wait = fault.retry.filter(|_| retry < RETRIES).map(|told| told.unwrap_or_else(|| backoff(retry)));
-            tokio::time::sleep(wait.filter(|wait| *wait < deadline - Instant::now()).ok_or(fault.pass)?).await;
+            tokio::time::sleep(wait.filter(|wait| *wait < deadline - Instant::now()).ok_or(fault.refusal)?).await;
             retry += 1;
         }
     }
@@ -137,10 +139,13 @@ impl Endpoint {
 
 async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion, Fault> {
     let broken = |error| Fault {
-        pass: Pass::detailed(Reason::LlmUnavailable, format!("cannot reach the model: {}", outbound::cause(error))),
+        refusal: Refusal::detailed(
+            Reason::LlmUnavailable,
+            format!("cannot reach the model: {}", outbound::cause(error)),
+        ),
         retry: Some(None),
     };
-    let invalid = |cause: &str| Fault { pass: Pass::detailed(Reason::LlmInvalid, cause), retry: None };
+    let invalid = |cause: &str| Fault { refusal: Refusal::detailed(Reason::LlmInvalid, cause), retry: None };
     let response = request.send().await.map_err(broken)?;
     let (status, told) = (response.status(), retry_after(response.headers()));
     let (bytes, cut) = outbound::read_bounded(response, LARGEST_REPLY).await.map_err(broken)?;
@@ -166,7 +171,7 @@ async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion
     let message = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or_default();
     let detail = format!("{cause} (HTTP {}) {message:.LONGEST_QUOTE$}", status.as_u16());
     let reason = if transient { Reason::LlmUnavailable } else { Reason::LlmRejected };
-    Err(Fault { pass: Pass::detailed(reason, detail.trim()), retry: transient.then_some(told) })
+    Err(Fault { refusal: Refusal::detailed(reason, detail.trim()), retry: transient.then_some(told) })
 }
 
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {

@@ -25,8 +25,9 @@ pub use extract::read_text;
 pub use settings::{READ_MORE, Settings};
 pub use vet::Vetter;
 
-use super::{Pass, Proposal, Reason};
-use crate::args::{Kind, Utterance};
+use crate::analysis::Analysis;
+use crate::args::Kind;
+use crate::judge::{BoundCall, Reason, Refusal};
 use crate::values::Value;
 
 const CACHED_BYTES: u64 = 16 << 20;
@@ -77,7 +78,7 @@ impl Llm {
 
     /// The calls that the dialogue's last turn asks for. `situation` names all that the answer
     /// depends on besides the dialogue and the day. Identical requests share one attempt.
-    pub async fn route(&self, vetter: Vetter<'_>, situation: &str) -> Result<Vec<Proposal>, Pass> {
+    pub async fn route(&self, vetter: Vetter<'_>, situation: &str) -> Result<Vec<BoundCall>, Refusal> {
         let (now, deadline) = (vetter.context.present.now(), Instant::now() + vetter.settings.timeout);
         let key = format!(
             "{situation} {} {:?} {:?} {:?}",
@@ -90,9 +91,9 @@ impl Llm {
             answer.true_at.is_some_and(|then| then.duration_since(now.timestamp()).unsigned_abs() > SAME_MOMENT)
         };
         let ask = || async {
-            let (completion, proposals) = self.propose(&vetter, deadline).await?;
+            let (completion, calls) = self.propose(&vetter, deadline).await?;
             Ok(Answer {
-                true_at: leans_on_the_clock(&vetter, &proposals).then(|| now.timestamp()),
+                true_at: leans_on_the_clock(&vetter, &calls).then(|| now.timestamp()),
                 calls: completion.calls,
             })
         };
@@ -101,7 +102,8 @@ impl Llm {
             self.cache.entry_by_ref(&key).or_try_insert_with(ask()),
         )
         .await;
-        let entry = shared.map_err(|_| vetter.settings.too_late())?.map_err(|pass: Arc<Pass>| Pass::clone(&pass))?;
+        let entry =
+            shared.map_err(|_| vetter.settings.too_late())?.map_err(|pass: Arc<Refusal>| Refusal::clone(&pass))?;
         let answer = if is_stale(entry.value()) {
             let answer = ask().await?;
             self.cache.insert(key, answer.clone()).await;
@@ -110,14 +112,18 @@ impl Llm {
             self.usage.cache_hits.fetch_add(u64::from(!entry.is_fresh()), Relaxed);
             entry.into_value()
         };
-        vetter.vet(&answer.calls).map_err(|fault| Pass::detailed(Reason::LlmInvalid, fault))
+        vetter.vet(&answer.calls).map_err(|fault| Refusal::detailed(Reason::LlmInvalid, fault))
     }
 
     /// The model's next turn, with its calls bound. One that does not bind is sent back once.
-    pub async fn propose(&self, vetter: &Vetter<'_>, deadline: Instant) -> Result<(Completion, Vec<Proposal>), Pass> {
+    pub async fn propose(
+        &self,
+        vetter: &Vetter<'_>,
+        deadline: Instant,
+    ) -> Result<(Completion, Vec<BoundCall>), Refusal> {
         let first = self.complete(vetter.dialogue, vetter.settings, deadline).await?;
         let fault = match vetter.vet(&first.calls) {
-            Ok(proposals) => return Ok((first, proposals)),
+            Ok(calls) => return Ok((first, calls)),
             Err(fault) => fault,
         };
         let mut dialogue = vetter.dialogue.clone();
@@ -140,8 +146,8 @@ impl Llm {
                 .extend([Turn::Assistant { text: json!(made).to_string(), calls: Vec::new() }, Turn::Note(content)]);
         }
         let second = self.complete(&dialogue, vetter.settings, deadline).await?;
-        let proposals = vetter.vet(&second.calls).map_err(|fault| Pass::detailed(Reason::LlmInvalid, fault))?;
-        Ok((second, proposals))
+        let calls = vetter.vet(&second.calls).map_err(|fault| Refusal::detailed(Reason::LlmInvalid, fault))?;
+        Ok((second, calls))
     }
 
     pub async fn complete(
@@ -149,28 +155,28 @@ impl Llm {
         dialogue: &Dialogue,
         settings: &Settings,
         deadline: Instant,
-    ) -> Result<Completion, Pass> {
+    ) -> Result<Completion, Refusal> {
         let completion = self.endpoint(settings).complete(dialogue, settings, deadline, &self.usage).await?;
         if completion.cut_off {
-            Err(Pass::detailed(Reason::LlmInvalid, "the model's reply was cut off"))
+            Err(Refusal::detailed(Reason::LlmInvalid, "the model's reply was cut off"))
         } else {
             Ok(completion)
         }
     }
 }
 
-fn leans_on_the_clock(vetter: &Vetter, proposals: &[Proposal]) -> bool {
+fn leans_on_the_clock(vetter: &Vetter, calls: &[BoundCall]) -> bool {
     let heard = vetter.dialogue.heard();
-    let says_instant = Utterance::new(&heard, vetter.context)
+    let says_instant = Analysis::new(&heard, vetter.context)
         .values()
         .iter()
         .any(|found| matches!(found.value, Value::When(when) if when.is_instant()));
-    let has_time = |proposal: &Proposal| {
-        let params = &vetter.scope.catalog[proposal.tool].signature.params;
+    let has_time = |call: &BoundCall| {
+        let params = &vetter.scope.catalog[call.tool].signature.params;
         params.iter().any(|param| {
             matches!(param.ty.item().kind, Kind::Time | Kind::Datetime | Kind::Object(_))
-                && proposal.bound.args.contains_key(&param.name)
+                && call.bound.args.contains_key(&param.name)
         })
     };
-    says_instant && !proposals.is_empty() || proposals.iter().any(has_time)
+    says_instant && !calls.is_empty() || calls.iter().any(has_time)
 }

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use crate::args::{Args, Arguments, Kind, Param, Utterance, convert, mentions};
-use crate::guards::Profile;
+use crate::analysis::Analysis;
+use crate::args::{Args, Arguments, Kind, Param, convert, mentions};
+use crate::judge::Profile;
 use crate::text::{Meaning, Sentence, TokenKind, stem};
 use crate::values::{self, Reader};
 
@@ -22,10 +23,10 @@ pub fn contradiction<'a>(
     params: &'a [Param],
     arguments: &Arguments,
     args: &Args,
-    utterance: &Utterance<'a>,
+    analysis: &Analysis<'a>,
 ) -> Option<(&'a str, &'a str)> {
-    let [only] = utterance.values() else { return None };
-    let (said, reader) = (utterance.sentence.written(only.span), only.value.reader().filter(|_| !only.weak)?);
+    let [only] = analysis.values() else { return None };
+    let (said, reader) = (analysis.sentence.written(only.span), only.value.reader().filter(|_| !only.weak)?);
     let mut typed =
         arguments.iter().map(|argument| &params[argument.param]).filter(|param| param.ty.reader() == Some(reader));
     let (Some(param), None) = (typed.next(), typed.next()) else { return None };
@@ -35,7 +36,7 @@ pub fn contradiction<'a>(
         (values::Value::Number(said), Some(given)) => {
             *said != given && !(-6..=6).any(|power| (said * 10f64.powi(power) - given).abs() < 1e-9)
         }
-        _ => match convert(&param.ty, &said.into(), utterance.context) {
+        _ => match convert(&param.ty, &said.into(), analysis.context) {
             Ok(value) => value != *given && !matches!(param.ty.kind, Kind::Time | Kind::Datetime),
             Err(_) => given.as_str().is_some_and(|text| text.contains("T00:00:00")),
         },
@@ -43,12 +44,12 @@ pub fn contradiction<'a>(
     differs.then_some((&param.name, said))
 }
 
-pub fn origin(param: &Param, value: &Value, utterance: &Utterance) -> Origin {
-    let (sentence, ty) = (&utterance.sentence, param.ty.item());
+pub fn origin(param: &Param, value: &Value, analysis: &Analysis) -> Origin {
+    let (sentence, ty) = (&analysis.sentence, param.ty.item());
     let text = match value {
         Value::Null => return Origin::Blank,
         Value::Array(items) => {
-            let origins: Vec<_> = items.iter().map(|item| origin(param, item, utterance)).collect();
+            let origins: Vec<_> = items.iter().map(|item| origin(param, item, analysis)).collect();
             return [Origin::Foreign, Origin::Inferred]
                 .into_iter()
                 .find(|worst| origins.contains(worst))
@@ -60,8 +61,8 @@ pub fn origin(param: &Param, value: &Value, utterance: &Utterance) -> Origin {
     let given = Sentence::new(&text);
     let is_address =
         [Reader::Email, Reader::Url].into_iter().any(|reader| values::read_whole(reader, &given).is_some());
-    let is_listed = ty.list.is_some_and(|list| !utterance.context.lists.resolve(list, &text).is_empty());
-    let is_placeholder = given.meanings(given.whole()).any(|found| found == (Meaning::Placeholder, given.tokens.len()));
+    let is_listed = ty.list.is_some_and(|list| !analysis.context.lists.resolve(list, &text).is_empty());
+    let is_placeholder = given.meanings(given.whole()).any(|found| found == (Meaning::Unknown, given.tokens.len()));
     let (said, otherwise) = match ty.kind {
         _ if text.trim().is_empty() || is_placeholder && !is_listed && !sentence.plain.contains(&given.plain) => {
             return Origin::Blank;
@@ -74,11 +75,12 @@ pub fn origin(param: &Param, value: &Value, utterance: &Utterance) -> Origin {
             ),
             Origin::Foreign,
         ),
-        _ if ty.is_free_text() => (shares_a_word(&given, sentence), Origin::Foreign),
-        _ if ty.list.is_some() => {
-            (!mentions(ty, utterance, utterance.hits()).is_empty() || shares_a_word(&given, sentence), Origin::Inferred)
-        }
-        _ => (!utterance.values().is_empty(), Origin::Inferred),
+        _ if ty.is_text() => (shares_a_word(&given, sentence), Origin::Foreign),
+        _ if ty.list.is_some() => (
+            !mentions(ty, analysis, analysis.hits(), sentence.whole()).is_empty() || shares_a_word(&given, sentence),
+            Origin::Inferred,
+        ),
+        _ => (!analysis.values().is_empty(), Origin::Inferred),
     };
     if said { Origin::Said } else { otherwise }
 }
@@ -118,9 +120,7 @@ pub fn has_spare_words(heard: &Sentence, profile: &Profile, arguments: &Value) -
         arguments.as_object().into_iter().flat_map(|members| members.values()).map(Value::to_string).collect();
     let taken: foldhash::HashSet<_> = stems(&Sentence::new(&text.join(" ")), true).collect();
     let is_spare = |index: usize| {
-        heard.tokens[index].is_content()
-            && !profile.knows(heard.word(index))
-            && !taken.contains(&stem(heard.word(index)))
+        heard.tokens[index].is_content() && !profile.knows(heard, index) && !taken.contains(&stem(heard.word(index)))
     };
     heard.whole().indices().any(is_spare)
 }

@@ -7,9 +7,9 @@ use reqwest::Url;
 use serde_json::{Map, Value};
 
 use crate::catalog::Catalog;
+use crate::judge::{Reason, Refusal};
 use crate::registry::spec::{self, Api, Learn, LlmSpec, Mode};
 use crate::registry::{At, Problem, Problems};
-use crate::tiers::{Pass, Reason};
 
 /// The name that a model gives to choose no tool.
 pub const NO_TOOL: &str = "none";
@@ -77,8 +77,8 @@ impl Settings {
         self.key().filter(|key| key.len() >= 8).map_or_else(|| text.into(), |key| text.replace(&key, "***"))
     }
 
-    pub(super) fn too_late(&self) -> Pass {
-        Pass::detailed(Reason::LlmTimeout, format!("the model did not answer within {:?}", self.timeout))
+    pub(super) fn too_late(&self) -> Refusal {
+        Refusal::detailed(Reason::LlmTimeout, format!("the model did not answer within {:?}", self.timeout))
     }
 }
 

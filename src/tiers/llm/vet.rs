@@ -1,10 +1,12 @@
 //! Holds a model's calls to the registry, and to what the user said.
 
-use super::dialogue::{Dialogue, RawCall};
+use super::dialogue::{Dialogue, RawCall, Turn};
 use super::origin::{Origin, contradiction, has_spare_words, origin};
 use super::settings::{NO_TOOL, READ_MORE, Settings};
-use crate::args::{Argument, Arguments, Context, Param, Utterance, convert, fill_unique};
-use crate::tiers::{MOST_CALLS, Proposal, Scope};
+use crate::analysis::{Analysis, Context};
+use crate::args::{Argument, Arguments, Param, convert, fill_unique};
+use crate::judge::{BoundCall, MOST_CALLS};
+use crate::tiers::Scope;
 use crate::values::Reader;
 
 pub struct Vetter<'a> {
@@ -16,56 +18,65 @@ pub struct Vetter<'a> {
 
 impl Vetter<'_> {
     /// All the calls, or the error to send back to the model.
-    pub fn vet(&self, calls: &[RawCall]) -> Result<Vec<Proposal>, String> {
+    pub fn vet(&self, calls: &[RawCall]) -> Result<Vec<BoundCall>, String> {
         let heard = self.dialogue.heard();
-        let utterance = Utterance::new(&heard, self.context);
-        let mut proposals: Vec<Proposal> = Vec::new();
+        let analysis = Analysis::new(&heard, self.context);
+        let latest = self
+            .dialogue
+            .turns
+            .iter()
+            .rev()
+            .find_map(|turn| if let Turn::User(text) = turn { Some(&**text) } else { None });
+        let latest = Analysis::new(latest.unwrap_or_default(), self.context);
+        let mut proposed: Vec<BoundCall> = Vec::new();
         for call in calls.iter().filter(|call| {
             !call.name.eq_ignore_ascii_case(NO_TOOL)
                 && (call.name != READ_MORE || self.dialogue.offers.len() == self.dialogue.tools.len())
         }) {
-            let proposal = self.vet_one(call, &utterance)?;
+            let vetted = self.vet_one(call, &analysis)?;
             if calls.len() == 1
                 && self.dialogue.texts_heard().count() == 1
-                && let Some((name, said)) = self.omission(call, &proposal, &utterance)
+                && let Some((name, said)) = self.omission(call, &vetted, &analysis)
             {
                 return Err(format!("`{}`: `{name}` is left out, though the user said `{said}`", call.name));
             }
-            let is_forbidden = self.scope.profiles[proposal.tool.0].is_forbidden_by(&utterance.sentence);
-            if !is_forbidden && !proposals.iter().any(|other| other.is_same_call(&proposal)) {
-                proposals.push(proposal);
+            let given = call.arguments.to_string().to_lowercase();
+            let is_forbidden =
+                self.scope.judge[vetted.tool].is_ruled_out(&latest, |words| given.contains(&words.to_lowercase()));
+            if !is_forbidden && !proposed.iter().any(|other| other.is_same_call(&vetted)) {
+                proposed.push(vetted);
             }
-            if proposals.len() > MOST_CALLS {
+            if proposed.len() > MOST_CALLS {
                 return Err(format!("there are more than {MOST_CALLS} calls"));
             }
         }
-        Ok(proposals)
+        Ok(proposed)
     }
 
     /// An optional param that the call leaves out, and the list value or date that was said for it.
     fn omission<'a>(
         &'a self,
         call: &RawCall,
-        proposal: &Proposal,
-        utterance: &Utterance<'a>,
+        vetted: &BoundCall,
+        analysis: &Analysis<'a>,
     ) -> Option<(&'a str, &'a str)> {
-        let (params, args) = (&self.scope.catalog[proposal.tool].signature.params, &proposal.bound.args);
+        let (params, args) = (&self.scope.catalog[vetted.tool].signature.params, &vetted.bound.args);
         let is_left_out = |param: usize| {
             let Param { name, ty, required, .. } = &params[param];
             !required && call.arguments[name].is_null() && (ty.list.is_some() || ty.reader() == Some(Reader::When))
         };
         let mut said = Arguments::new();
-        fill_unique(params, |_| true, utterance, utterance.hits(), &mut said);
+        fill_unique(params, |_| true, analysis, analysis.hits(), analysis.sentence.whole(), &mut said);
         let given = call.arguments.to_string().to_lowercase();
         said.into_iter().filter(|argument| is_left_out(argument.param)).find_map(|argument| {
-            let (param, words) = (&params[argument.param], utterance.sentence.written(argument.span));
+            let (param, words) = (&params[argument.param], analysis.sentence.written(argument.span));
             let value = convert(&param.ty, &argument.text()?.into(), self.context).ok()?;
             let is_carried = args.values().any(|other| *other == value) || given.contains(&words.to_lowercase());
             (!is_carried).then_some((param.name.as_str(), words))
         })
     }
 
-    fn vet_one(&self, call: &RawCall, utterance: &Utterance) -> Result<Proposal, String> {
+    fn vet_one(&self, call: &RawCall, analysis: &Analysis) -> Result<BoundCall, String> {
         let Some(members) = call.arguments.as_object() else {
             return Err("the call's arguments are not a whole JSON object".into());
         };
@@ -84,22 +95,21 @@ impl Vetter<'_> {
             arguments.push(Argument::json(param, value));
         }
         let origin = |argument: &Argument| {
-            origin(&signature.params[argument.param], &members[&signature.params[argument.param].name], utterance)
+            origin(&signature.params[argument.param], &members[&signature.params[argument.param].name], analysis)
         };
         arguments.retain(|argument| origin(argument) != Origin::Blank);
         let bind = |arguments: &Arguments| {
-            Proposal::new(tool, arguments, utterance, self.scope)
-                .map_err(|invalid| format!("`{}`: {invalid}", call.name))
+            BoundCall::new(tool, arguments, analysis, catalog).map_err(|invalid| format!("`{}`: {invalid}", call.name))
         };
         let whole = bind(&arguments)?;
         // After earlier turns or results, a value may have been worked out from them.
-        let contradicted = contradiction(&signature.params, &arguments, &whole.bound.args, utterance);
+        let contradicted = contradiction(&signature.params, &arguments, &whole.bound.args, analysis);
         if let Some((name, said)) = contradicted.filter(|_| self.dialogue.texts_heard().count() == 1) {
             return Err(format!("`{}`: `{name}` is not what the user said, which is `{said}`", call.name));
         }
 
         // Words that nothing explains may be where a value came from. With none, it was made up.
-        let could_follow = has_spare_words(&utterance.sentence, &self.scope.profiles[tool.0], &call.arguments);
+        let could_follow = has_spare_words(&analysis.sentence, &self.scope.judge[tool], &call.arguments);
         let is_unsaid = |argument: &Argument| {
             origin(argument) == Origin::Foreign || origin(argument) == Origin::Inferred && !could_follow
         };
@@ -107,19 +117,19 @@ impl Vetter<'_> {
         if unsaid.is_empty() {
             return Ok(whole);
         }
-        let mut proposal = bind(&said)?;
+        let mut vetted = bind(&said)?;
         let changed = |param: &usize| {
-            proposal.bound.args.get(&signature.params[*param].name)
+            vetted.bound.args.get(&signature.params[*param].name)
                 != whole.bound.args.get(&signature.params[*param].name)
         };
         let worth_asking: Vec<_> =
             unsaid.iter().map(|argument| argument.param).filter(|param| could_follow && changed(param)).collect();
         for param in worth_asking {
-            proposal.bound.args.shift_remove(&signature.params[param].name);
-            proposal.bound.missing.push(param);
+            vetted.bound.args.shift_remove(&signature.params[param].name);
+            vetted.bound.missing.push(param);
         }
-        proposal.bound.missing.sort_unstable();
-        proposal.bound.missing.dedup();
-        Ok(proposal)
+        vetted.bound.missing.sort_unstable();
+        vetted.bound.missing.dedup();
+        Ok(vetted)
     }
 }

@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 
-use super::Contest;
 use crate::args::{Argument, Arguments, Given};
+use crate::judge::{Judge, Reason, Refusal};
 use crate::text::Span;
-use crate::tiers::{Pass, Reason};
+use crate::tiers::Contest;
 
 const SEPARATORS: [char; 4] = [':', '=', '：', '＝'];
 
 /// Returns whether the sentence is plainly in this form, valid or not.
 pub fn propose(contest: &mut Contest) -> bool {
-    let text = contest.utterance.sentence.original.trim();
+    let text = contest.analysis.sentence.original.trim();
     let (slash, text) = text.strip_prefix('/').map_or((false, text), |text| (true, text));
     let (name, mut rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     let Some(tool) = contest.scope.catalog.find(name).filter(|tool| contest.scope.allows(*tool)) else { return false };
@@ -48,11 +48,13 @@ pub fn propose(contest: &mut Contest) -> bool {
     };
     let arguments: Option<Arguments> = values.iter().map(|(param, value)| place(*param, value)).collect();
     match (fault, arguments) {
-        (None, Some(arguments)) => contest.enter(tool, &arguments),
+        (None, Some(arguments)) => {
+            contest.record(Judge::bind(contest.scope.catalog, tool, &arguments, contest.analysis, &[]))
+        }
         (fault, _) => {
             let fault = fault
                 .unwrap_or_else(|| format!("`{name}` takes fewer values; put quotes around a value of several words"));
-            contest.reject(Pass::detailed(Reason::InvalidArgument, fault));
+            contest.record(Err(Refusal::detailed(Reason::InvalidArgument, fault)));
         }
     }
     keyed || slash

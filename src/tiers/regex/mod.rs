@@ -6,10 +6,10 @@ mod patterns;
 mod slots;
 mod templates;
 
-use super::{Pass, Proposal, Reason, Scope, Verdict, spell_out};
-use crate::args::{Arguments, Invalid, Utterance};
-use crate::catalog::{Catalog, Lessons, ToolId};
+use super::Contest;
+use crate::catalog::{Catalog, Lessons};
 use crate::registry::Problems;
+use crate::text::Span;
 use patterns::Patterns;
 use templates::Templates;
 
@@ -27,58 +27,22 @@ impl RegexTier {
         }
     }
 
-    pub fn judge(&self, utterance: &Utterance, scope: Scope) -> Verdict {
-        let mut contest = Contest {
-            utterance,
-            scope,
-            complete: Vec::new(),
-            incomplete: None,
-            pass: Pass::because(Reason::NoPattern),
-        };
-        let addressed = direct::propose(&mut contest);
-        if contest.complete.is_empty() {
-            self.patterns.propose(&mut contest);
-        }
-        if contest.complete.is_empty() {
-            self.templates.propose(&mut contest);
-        }
-        let Contest { mut complete, incomplete, pass, .. } = contest;
-        match (complete.len(), incomplete) {
-            (1, _) => Verdict::Call(complete.remove(0)),
-            (2.., _) => Verdict::Ambiguous(complete),
-            (_, Some(incomplete)) => Verdict::Call(incomplete),
-            // Guessing at `tool key:value` would drop the very argument that is wrong.
-            _ if addressed && pass.reason == Reason::InvalidArgument => Verdict::Refuse(pass),
-            (_, None) => Verdict::Pass(pass),
-        }
-    }
-}
-
-/// Collects what the forms propose. One that does not bind gives way to the next.
-struct Contest<'a> {
-    utterance: &'a Utterance<'a>,
-    scope: Scope<'a>,
-    complete: Vec<Proposal>,
-    incomplete: Option<Proposal>,
-    pass: Pass,
-}
-
-impl Contest<'_> {
-    fn enter(&mut self, tool: ToolId, arguments: &Arguments) {
-        match Proposal::new(tool, arguments, self.utterance, self.scope) {
-            Ok(proposal) if !proposal.is_complete() => drop(self.incomplete.get_or_insert(proposal)),
-            Ok(proposal) if self.complete.iter().any(|other| other.is_same_call(&proposal)) => {}
-            Ok(proposal) => self.complete.push(proposal),
-            Err(Invalid::Ambiguous(values)) => {
-                self.complete.extend(spell_out(tool, arguments, &values, self.utterance, self.scope))
-            }
-            Err(invalid) => self.reject(Pass::detailed(Reason::InvalidArgument, invalid)),
-        }
+    /// Tries the whole sentence as it stands. Returns whether it is plainly `tool key:value`, valid or not.
+    pub fn propose_whole(&self, contest: &mut Contest) -> bool {
+        let (is_direct, whole) = (direct::propose(contest), contest.analysis.sentence.whole());
+        self.propose(contest, whole, whole);
+        is_direct
     }
 
-    fn reject(&mut self, pass: Pass) {
-        if self.pass.reason == Reason::NoPattern {
-            self.pass = pass;
+    /// Tries the words of `core`, with as much of the wrapping in `span` as a match takes.
+    /// A form that does not bind gives way to the next.
+    pub fn propose(&self, contest: &mut Contest, span: Span, core: Span) {
+        if !contest.is_won() {
+            self.patterns.propose(contest, span, core);
         }
+        if !contest.is_won() {
+            self.templates.propose(contest, span, core);
+        }
+        contest.drop_incomplete();
     }
 }

@@ -10,15 +10,14 @@ use regex_automata::PatternID;
 use regex_automata::meta::Regex;
 use smallvec::SmallVec;
 
-use super::{Contest, literals};
+use super::literals;
 use crate::args::{Argument, Arguments, Given, Signature, fill_unique};
 use crate::catalog::{self, Catalog, Lessons, ToolId};
 use crate::grammar::Phrases;
-use crate::guards::Case;
 use crate::registry::spec::Text;
 use crate::registry::{Problem, Problems};
 use crate::text::{Folded, Span};
-use crate::tiers::{Pass, Reason};
+use crate::tiers::Contest;
 
 /// The memory that all compiled patterns may take.
 const MOST_MEMORY: usize = 512 << 20;
@@ -85,8 +84,8 @@ impl Patterns {
     }
 
     /// Whole matches go first, then those that leave least to their groups.
-    pub fn propose(&self, contest: &mut Contest) {
-        let sentence = &contest.utterance.sentence;
+    pub fn propose(&self, contest: &mut Contest, span: Span, core: Span) {
+        let sentence = &contest.analysis.sentence;
         let mut worth_trying: SmallVec<[usize; 8]> = self.unfiltered.iter().copied().collect();
         worth_trying.extend(self.by_literal.find(&sentence.plain).flat_map(|(_, patterns)| patterns).copied());
         if worth_trying.is_empty() {
@@ -94,22 +93,24 @@ impl Patterns {
         }
         worth_trying.sort_unstable();
         worth_trying.dedup();
-        let (text, words) = (sentence.original, sentence.origin(sentence.trim(sentence.whole())));
-        let typed = text.len() - text.trim_start().len()..text.trim_end().len();
+        // The sentence as it stands keeps even the punctuation at its ends.
+        let is_whole = span.covers(sentence.trim(sentence.whole()));
+        let (text, words) = (sentence.original, sentence.origin(sentence.trim(core)));
+        let typed =
+            if is_whole { text.len() - text.trim_start().len()..text.trim_end().len() } else { sentence.origin(span) };
         let folded = (!text.is_ascii() || words != typed).then(|| Folded::new(&text[words.clone()]));
         let shift = |bytes: Range<usize>, by: usize| bytes.start + by..bytes.end + by;
         let find = |pattern: &Pattern| {
-            let as_typed = pattern.find(text.trim(), |bytes| shift(bytes, typed.start));
-            as_typed.or_else(|| {
-                folded
-                    .as_ref()
-                    .and_then(|folded| pattern.find(&folded.text, |bytes| shift(folded.origin(bytes), words.start)))
-            })
+            let as_typed = || pattern.find(&text[typed.clone()], |bytes| shift(bytes, typed.start));
+            let unwrapped = || {
+                let folded = folded.as_ref()?;
+                pattern.find(&folded.text, |bytes| shift(folded.origin(bytes), words.start))
+            };
+            if core.covers(sentence.trim(span)) { as_typed().or_else(unwrapped) } else { unwrapped().or_else(as_typed) }
         };
-        let patterns = worth_trying
-            .iter()
-            .map(|index| &self.patterns[*index])
-            .filter(|pattern| contest.scope.allows(pattern.tool));
+        let scope = contest.scope;
+        let patterns =
+            worth_trying.iter().map(|index| &self.patterns[*index]).filter(|pattern| scope.allows(pattern.tool));
         let rank = |found: &Found| {
             let unmatched = found.whole.start.saturating_sub(words.start) + words.end.saturating_sub(found.whole.end);
             (unmatched, found.groups.iter().map(|(_, bytes)| bytes.len()).sum::<usize>())
@@ -117,12 +118,15 @@ impl Patterns {
         let mut matches: Vec<_> = patterns.filter_map(find).collect();
         matches.sort_by_key(rank);
         for equals in matches.chunk_by(|a, b| rank(a) == rank(b)) {
-            for found in equals {
-                if contest.complete.iter().all(|earlier| earlier.tool != found.tool) {
-                    found.enter(rank(found).0 > 0, contest);
+            for of_one_tool in equals.chunk_by(|a, b| a.tool == b.tool) {
+                let allowed = contest.count();
+                for found in of_one_tool {
+                    if contest.count() == allowed {
+                        found.enter(rank(found).0 == 0, contest);
+                    }
                 }
             }
-            if !contest.complete.is_empty() {
+            if contest.is_won() {
                 return;
             }
         }
@@ -154,45 +158,38 @@ impl Pattern {
 }
 
 impl Found {
-    fn enter(&self, loose: bool, contest: &mut Contest) {
-        let (utterance, scope) = (contest.utterance, contest.scope);
-        let (sentence, params) = (&utterance.sentence, &scope.catalog[self.tool].signature.params);
+    fn enter(&self, is_whole: bool, contest: &mut Contest) {
+        let analysis = contest.analysis;
+        let (sentence, params) = (&analysis.sentence, &contest.scope.catalog[self.tool].signature.params);
         let argument = |(param, bytes): &(usize, Range<usize>)| Argument {
             param: *param,
             given: Given::Text(&sentence.original[bytes.clone()]),
             span: sentence.span_of_origin(bytes.clone()),
         };
         let mut arguments: Arguments = self.groups.iter().map(argument).collect();
-        if (0..params.len())
-            .any(|index| (loose || params[index].required) && arguments.iter().all(|argument| argument.param != index))
-        {
-            fill_unique(params, |index| loose || params[index].required, utterance, utterance.hits(), &mut arguments);
+        let matched = sentence.span_of_origin(self.whole.clone());
+        fill_unique(
+            params,
+            |index| is_whole && params[index].required,
+            analysis,
+            analysis.hits(),
+            matched,
+            &mut arguments,
+        );
+        // A group that took one word, such as a file's name, cannot have swallowed anything.
+        let is_one_word = |span: Span| {
+            (span.start + 1..span.end).all(|at| !sentence.tokens[at].spaced && !sentence.tokens[at].is_han())
+        };
+        let has_text =
+            arguments.iter().any(|argument| params[argument.param].ty.is_free_text() && !is_one_word(argument.span));
+        if is_whole || self.is_on_word_edges(matched, contest) {
+            contest.enter_match(self.tool, arguments, matched, is_whole && !has_text);
         }
-        if loose {
-            let matched = sentence.span_of_origin(self.whole.clone());
-            if !self.is_on_word_edges(matched, contest) {
-                return;
-            }
-            let profile = &scope.profiles[self.tool.0];
-            let case = Case {
-                profile,
-                params,
-                utterance,
-                hits: utterance.hits(),
-                arguments: &arguments,
-                matched,
-                mended: &[],
-            };
-            if let Some(doubt) = case.doubt() {
-                return contest.reject(Pass::because(Reason::Guard(doubt)));
-            }
-        }
-        contest.enter(self.tool, &arguments);
     }
 
     /// `scale (\w+)` matches neither "upscale redis" nor the redis of "scale redis-2".
     fn is_on_word_edges(&self, matched: Span, contest: &Contest) -> bool {
-        let sentence = &contest.utterance.sentence;
+        let sentence = &contest.analysis.sentence;
         let covered = sentence.origin(matched);
         let inside = self.whole.start <= covered.start && covered.end <= self.whole.end;
         !matched.is_empty() && inside && sentence.is_word_edge(matched.start) && sentence.is_word_edge(matched.end)

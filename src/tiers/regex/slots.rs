@@ -4,11 +4,13 @@ use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
-use crate::args::{Kind, Utterance};
+use crate::analysis::Analysis;
+use crate::args::Kind;
 use crate::catalog::Tool;
 use crate::grammar::{ANYWHERE, Hit, ListId, Lists, SKIP_WORD, Signs, Slot, Slots};
+use crate::judge::MOST_CALLS;
 use crate::registry::Problem;
-use crate::text::Span;
+use crate::text::{Cues, Span};
 use crate::values::{self, Reader};
 
 /// The sign of a number, duration or date. Lists share the bits between it and [`SKIP_WORD`].
@@ -50,7 +52,7 @@ type Ends = SmallVec<[u32; 4]>;
 pub struct SlotReader<'a> {
     /// Each slot's param name and source.
     slots: &'a [(String, Source)],
-    utterance: &'a Utterance<'a>,
+    analysis: &'a Analysis<'a>,
     hits: &'a [Hit],
     /// For each byte of the plain form. Empty if none has a sign.
     signs: Vec<Signs>,
@@ -59,15 +61,15 @@ pub struct SlotReader<'a> {
 }
 
 impl<'a> SlotReader<'a> {
-    pub fn new(slots: &'a [(String, Source)], utterance: &'a Utterance<'a>) -> Self {
-        let (sentence, hits, mut signs) = (&utterance.sentence, utterance.hits(), Vec::new());
+    pub fn new(slots: &'a [(String, Source)], analysis: &'a Analysis<'a>) -> Self {
+        let (sentence, hits, mut signs) = (&analysis.sentence, analysis.hits(), Vec::new());
         let mut mark = |at: usize, sign: Signs| {
             signs.resize(sentence.plain.len() + 1, 0);
             signs[at] |= sign;
         };
         hits.iter().for_each(|hit| mark(hit.bytes.start, Source::List(hit.list).sign()));
         values::openings(sentence).for_each(|token| mark(sentence.tokens[token].plain().start, COUNTABLE));
-        Self { slots, utterance, hits, signs, latest: RefCell::default() }
+        Self { slots, analysis, hits, signs, latest: RefCell::default() }
     }
 
     /// The values of `list` that start at `at`, with their places among the hits.
@@ -77,13 +79,32 @@ impl<'a> SlotReader<'a> {
         here.filter(move |(hit, _)| hit.list == list)
     }
 
+    /// Where "nginx, redis and api" ends, if `first` opens such a run. The judge makes a call for each.
+    fn end_of_run(&self, first: &Hit) -> Option<usize> {
+        let next = |hit: &&Hit| {
+            let span = hit.span?;
+            let later = &self.hits[self.hits.partition_point(|other| other.bytes.start < hit.bytes.end)..];
+            let near =
+                later.iter().take_while(|other| other.span.is_none_or(|other| other.start <= span.end + 4)).take(64);
+            near.filter(|other| {
+                other.list == first.list && other.span.is_some_and(|other| self.analysis.are_joined(span, other))
+            })
+            .last()
+        };
+        std::iter::successors(next(&first), next).take(MOST_CALLS + 1).last().map(|last| last.bytes.end)
+    }
+
     /// The longest value at `at`, and each shorter one: the 1 of "1 and a half hours".
     fn typed(&self, reader: Reader, at: usize) -> Ends {
         /// No value that people say has more readings than this.
         const MOST_READINGS: usize = 8;
-        let sentence = &self.utterance.sentence;
+        let sentence = &self.analysis.sentence;
         let (mut rest, mut ends) = (Span::new(sentence.token_at(at), sentence.tokens.len()), Ends::new());
-        while !rest.is_empty()
+        // 一下周六 holds no 下周六.
+        let is_tail = sentence.tokens.get(rest.start).is_some_and(|token| token.phrase_len == 0)
+            && sentence.cues_before(rest).contains(Cues::TAIL);
+        while !is_tail
+            && !rest.is_empty()
             && sentence.tokens[rest.start].plain().start == at
             && ends.len() < MOST_READINGS
             && let Some((_, end)) = values::read_start(reader, sentence, rest)
@@ -113,7 +134,10 @@ impl Slots for SlotReader<'_> {
     #[inline]
     fn read(&self, slot: u32, at: usize, mut found: impl FnMut(usize, u32)) {
         match self.slots[slot as usize].1 {
-            Source::List(list) => self.listed(list, at).for_each(|(hit, index)| found(hit.bytes.end, index)),
+            Source::List(list) => self.listed(list, at).for_each(|(hit, index)| {
+                found(hit.bytes.end, index);
+                self.end_of_run(hit).into_iter().for_each(|end| found(end, index));
+            }),
             Source::Value(reader) => _ = self.read_typed(reader, at, &mut found),
             Source::Clock if self.read_typed(Reader::When, at, &mut found) => {}
             Source::Clock => _ = self.read_typed(Reader::Number, at, &mut found),
@@ -123,8 +147,9 @@ impl Slots for SlotReader<'_> {
 
     fn skip(&self, at: usize, mut found: impl FnMut(usize, bool)) {
         for (hit, _) in self.listed(ListId::SKIP_WORDS, at).filter(|(hit, _)| hit.span.is_some()) {
-            let words = &self.utterance.sentence.plain[hit.bytes.clone()];
-            found(hit.bytes.end, words.contains(' ') || words.chars().count() == 1);
+            let words = &self.analysis.sentence.plain[hit.bytes.clone()];
+            let is_title = hit.span.is_some_and(|span| self.analysis.sentence.is_capitalised(span.start));
+            found(hit.bytes.end, is_title || words.contains(' ') || words.chars().count() == 1);
         }
     }
 }

@@ -1,16 +1,16 @@
-//! Templates: their slots, their tie rules, and what a match must not swallow.
+//! Templates: their slots, and their tie rules.
 
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::Contest;
 use super::slots::{SlotReader, Source};
-use crate::args::{Argument, Arguments, Given, regroup_dates};
+use crate::args::{Argument, Arguments, Given, mentions};
 use crate::catalog::{Catalog, Lessons, ToolId};
 use crate::grammar::{Atom, Automaton, Builder, Match, Slot, Trails};
-use crate::guards::swallowed;
+use crate::judge::is_percent;
 use crate::registry::{Place, Problem, Problems};
-use crate::tiers::{Pass, Reason};
+use crate::text::Span;
+use crate::tiers::Contest;
 
 #[derive(Debug)]
 pub struct Templates {
@@ -67,12 +67,12 @@ impl Templates {
         }
     }
 
-    pub fn propose(&self, contest: &mut Contest) {
+    pub fn propose(&self, contest: &mut Contest, span: Span, core: Span) {
         if self.automaton.is_empty() {
             return;
         }
-        let reader = SlotReader::new(&self.slots, contest.utterance);
-        let (mut matches, trails) = self.automaton.match_whole(&contest.utterance.sentence, &reader);
+        let reader = SlotReader::new(&self.slots, contest.analysis);
+        let (mut matches, trails) = self.automaton.match_words(&contest.analysis.sentence, span, core, &reader);
         matches.retain(|found| contest.scope.allows(self.templates[found.id as usize].tool));
         let rank = |found: &Match| {
             let score = found.score;
@@ -82,26 +82,27 @@ impl Templates {
         for equals in matches.chunk_by(|a, b| rank(a) == rank(b)) {
             // Free text must not swallow what a better match showed to be an unfinished date.
             let swallows = equals[0].score.free > matches[0].score.free;
-            if !contest.complete.is_empty() || contest.incomplete.is_some() && swallows {
+            if contest.is_won() || contest.wants_review || contest.count() > 0 && swallows {
                 return;
             }
-            equals.iter().for_each(|found| self.enter(found, &trails, contest));
+            equals.iter().for_each(|found| self.enter(found, &trails, core, contest));
         }
     }
 
-    fn enter(&self, found: &Match, trails: &Trails, contest: &mut Contest) {
-        let (template, utterance) = (&self.templates[found.id as usize], contest.utterance);
+    fn enter(&self, found: &Match, trails: &Trails, core: Span, contest: &mut Contest) {
+        let (template, analysis) = (&self.templates[found.id as usize], contest.analysis);
         let signature = &contest.scope.catalog[template.tool].signature;
         let mut arguments = Arguments::new();
         for capture in trails.captures(found) {
             let (name, source) = &self.slots[capture.slot as usize];
             let Ok(param) = signature.find(name) else { return };
-            let span = utterance.sentence.span_of_plain(capture.bytes.clone());
-            let listed = || utterance.context.lists.value(&utterance.hits()[capture.reading as usize]);
+            let span = analysis.sentence.span_of_plain(capture.bytes.clone());
+            let listed = || analysis.context.lists.value(&analysis.hits()[capture.reading as usize]);
             let given = match (*source, signature.params[param].ty.item().list) {
                 (Source::List(list), Some(own)) if list == own => Given::Listed(listed()),
+                (Source::List(_), None) if signature.params[param].ty.is_free_text() => Given::Listed(listed()),
                 (Source::List(_), _) => Given::Text(listed()),
-                _ => Given::Text(utterance.sentence.written(span)),
+                _ => Argument::typed(param, &signature.params[param].ty, span, analysis).given,
             };
             arguments.push(Argument { param, given, span });
         }
@@ -112,14 +113,16 @@ impl Templates {
                 arguments.push(Argument::json(*param, value));
             }
         }
-        if found.score.free > 0 {
-            regroup_dates(&signature.params, utterance, &mut arguments);
-            if let Some(doubt) =
-                swallowed(&contest.scope.profiles[template.tool.0], &signature.params, &arguments, utterance)
-            {
-                return contest.reject(Pass::because(Reason::Guard(doubt)));
-            }
-        }
-        contest.enter(template.tool, &arguments);
+        let is_text = |argument: &Argument| signature.params[argument.param].ty.is_text() && !argument.span.is_empty();
+        let is_id = |argument: &Argument| {
+            let found = mentions(&signature.params[argument.param].ty, analysis, &[], argument.span);
+            matches!(found[..], [id] if id.span == argument.span && !id.weak)
+        };
+        let is_spelled_out = found.score.free == 0 || arguments.iter().filter(|argument| is_text(argument)).all(is_id);
+        // A number's slot also reads a per cent, which the template has not asked for.
+        let has_percent = arguments.iter().any(|argument| {
+            matches!(argument.given, Given::Typed(..)) && is_percent(&analysis.sentence, argument.span)
+        });
+        contest.enter_match(template.tool, arguments, core, is_spelled_out && !has_percent);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::features::{self, Unit, UnitKind};
-use crate::text::Sentence;
+use crate::text::{Sentence, hash_pair};
 
 /// What a feature loses by being spread evenly over the classes.
 const SPREAD_PENALTY: f32 = 0.3;
@@ -103,6 +103,13 @@ impl Dataset {
                 self.words.extend(is_telling.then(|| sentence.word(unit.span.start).into()));
             }
             self.features[id as usize].vector = vector;
+        } else if let [first, second] = &sentence.tokens[unit.span.indices()]
+            && unit.key == hash_pair(first.hash, second.hash)
+            && [first, second].iter().all(|token| token.is_han() && token.is_content())
+            && label != Label::Background
+        {
+            // Two characters that come together twice are likely a word.
+            self.words.push(sentence.plain[first.plain().start..second.plain().end].into());
         }
         id
     }

@@ -1,6 +1,6 @@
 //! What the classifier sees of a sentence: words, word pairs, and tags for keywords and lists.
 
-use crate::text::{Meaning, Sentence, Span, TokenKind, hash_pair, hash_text};
+use crate::text::{Meaning, Sentence, Span, TokenKind, hash_pair, hash_text, look_up};
 
 /// Stands in a pair for an argument's words, and for either end of the sentence.
 const GAP: u64 = 1;
@@ -8,7 +8,7 @@ const EDGE: u64 = 2;
 const NUMBER: u64 = 3;
 const GRAM: u64 = 4;
 const CLASS: u64 = 5;
-const SIDE: u64 = 6;
+const ACTION: u64 = 6;
 const LIST: u64 = 7;
 const KEYWORD: u64 = 8;
 const DIMENSION: u64 = 9;
@@ -17,6 +17,9 @@ const COMPANY: u64 = 10;
 /// Sizes of the runs of letters that words share, and how much those of one word count together.
 const GRAM_SIZES: [usize; 2] = [3, 4];
 const GRAM_STRENGTH: f32 = 0.9;
+
+/// How much the classes of a verb count together.
+const ACTION_STRENGTH: f32 = 0.8;
 
 /// One thing that has a row of weights.
 #[derive(Clone, Copy, Debug)]
@@ -79,10 +82,10 @@ pub enum Word {
 
 /// Emits each word, each pair of neighbours, and each telling word with the two before it.
 #[inline]
-pub fn words_and_pairs(sentence: &Sentence, read: impl Fn(usize) -> Word, mut emit: impl FnMut(Unit)) {
-    let (mut previous, mut telling) = ((EDGE, 0), [None; 2]);
+pub fn words_and_pairs(sentence: &Sentence, span: Span, read: impl Fn(usize) -> Word, mut emit: impl FnMut(Unit)) {
+    let (mut previous, mut telling) = ((EDGE, span.start), [None; 2]);
 
-    for (index, token) in sentence.tokens.iter().enumerate().filter(|(_, token)| !token.is_pause()) {
+    for (index, token) in span.indices().zip(&sentence.tokens[span.indices()]).filter(|(_, token)| !token.is_pause()) {
         let key = match read(index) {
             Word::Hidden if previous.0 == GAP => continue,
             Word::Hidden => GAP,
@@ -106,11 +109,7 @@ pub fn words_and_pairs(sentence: &Sentence, read: impl Fn(usize) -> Word, mut em
             telling = [Some((own, index)), telling[0]];
         }
     }
-    emit(Unit {
-        key: hash_pair(previous.0, EDGE),
-        kind: UnitKind::Pair,
-        span: Span::new(previous.1, sentence.tokens.len()),
-    });
+    emit(Unit { key: hash_pair(previous.0, EDGE), kind: UnitKind::Pair, span: Span::new(previous.1, span.end) });
 }
 
 /// Emits what token `index` shares with other words, each with a strength: runs of letters, and
@@ -121,9 +120,11 @@ pub fn parts(sentence: &Sentence, index: usize, mut emit: impl FnMut(u64, f32)) 
     if token.kind == TokenKind::Digits {
         return emit(hash_pair(CLASS, 0), 1.0);
     }
+    let classes = look_up(word).1.classes();
+    let share = ACTION_STRENGTH / (classes.bits().count_ones() as f32).sqrt();
+    classes.iter().for_each(|class| emit(hash_pair(ACTION, class.bits()), share));
     for (meaning, _) in sentence.meanings(Span::new(index, index + 1)) {
         match meaning {
-            Meaning::Side(side) => side.sides().for_each(|side| emit(hash_pair(SIDE, side), 1.0)),
             Meaning::Numeral(_) | Meaning::Scale(_) => emit(hash_pair(CLASS, 0), 1.0),
             Meaning::Weekday(_) | Meaning::Day(_) | Meaning::Month(_) | Meaning::Ordinal(_) => {
                 emit(hash_pair(CLASS, 1), 1.0)

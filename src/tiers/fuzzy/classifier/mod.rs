@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 pub use dataset::{Dataset, Label};
 pub use features::{Unit, UnitKind, Word, words_and_pairs};
-pub use scores::{Calibration, Ranked, Ranking, Scores};
+pub use scores::{Calibration, Ranking, Scores};
 
 use crate::text::{Sentence, Span, Speller};
 use weights::{Row, Weights};

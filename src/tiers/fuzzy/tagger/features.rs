@@ -1,7 +1,8 @@
 //! What the tagger sees of each token and of each run of tokens.
 
 use super::gazetteer::{Gazetteer, extend_value};
-use crate::args::{Mention, Utterance};
+use crate::analysis::Analysis;
+use crate::args::Mention;
 use crate::grammar::Hit;
 use crate::text::{Cues, Span, TokenKind, hash_pair, hash_text};
 
@@ -55,30 +56,36 @@ pub struct Observer<'a> {
 }
 
 impl Observer<'_> {
+    /// Tokens are counted from the start of `span`.
     pub fn observe(
         &self,
-        utterance: &Utterance,
+        analysis: &Analysis,
+        span: Span,
         hits: &[Hit],
         mended: &[(usize, &str)],
         mentions: &[(usize, Mention)],
     ) -> Observed {
-        let (sentence, tokens) = (&utterance.sentence, &utterance.sentence.tokens);
+        let (sentence, tokens) = (&analysis.sentence, &analysis.sentence.tokens[span.indices()]);
+        let (base, inside) = (span.start, |other: Span| other.shifted(-(span.start as isize)));
         let mut words: Vec<_> = tokens.iter().map(|token| token.hash).collect();
-        for (index, word) in mended.iter().filter(|(_, word)| self.frame.seen(hash_text(word), None).next().is_some()) {
-            words[*index] = hash_text(word);
+        for (index, word) in mended
+            .iter()
+            .filter(|(index, word)| span.has(*index) && self.frame.seen(hash_text(word), None).next().is_some())
+        {
+            words[index - base] = hash_text(word);
         }
-        let shapes: Vec<_> = sentence.whole().indices().map(|index| shape(utterance, index)).collect();
+        let shapes: Vec<_> = span.indices().map(|index| shape(analysis, index)).collect();
         let framing: Vec<_> = words
             .iter()
             .map(|word| self.frame.seen(*word, self.own).next().map_or(0, |(_, count)| 1 + count.ilog(3).min(3)).into())
             .collect();
         let mut observed = Observed { tokens: Vec::with_capacity(32 * tokens.len()), ..Observed::default() };
-        for index in sentence.whole().indices() {
+        for index in 0..tokens.len() {
             let near =
                 |of: &[u64], offset: isize| of.get(index.wrapping_add_signed(offset)).copied().unwrap_or(u64::MAX);
             let word = |offset: isize| near(&words, offset);
             let mut features = TokenFeatures { all: &mut observed.tokens, token: index, kind: 0 };
-            let text = sentence.word(index);
+            let text = sentence.word(base + index);
             let affixes =
                 [&text[..text.floor_char_boundary(3)], &text[text.ceil_char_boundary(text.len().saturating_sub(3))..]];
             let single = [
@@ -122,15 +129,19 @@ impl Observer<'_> {
             features.add(None, frames);
             let in_values = self.values.seen(words[index], self.own).map(|(_, count)| count).sum::<u32>();
             features.add(Some(0), [hash_pair((in_values + 1).ilog(3).into(), framing[index])]);
-            let values = utterance.value_at(index);
+            let values = analysis.value_at(base + index);
             features.add(None, values.map(|found| found.value.reader().map_or(9, |reader| reader as u64)));
             features.add(
                 None,
-                hits.iter().filter(|hit| hit.span.is_some_and(|span| span.has(index))).map(|hit| hit.list.0.into()),
+                hits.iter()
+                    .filter(|hit| hit.span.is_some_and(|span| span.has(base + index)))
+                    .map(|hit| hit.list.0.into()),
             );
 
             let solid = !tokens[index].is_pause();
-            observed.edges.push((solid && sentence.is_word_edge(index), solid && sentence.is_word_edge(index + 1)));
+            observed
+                .edges
+                .push((solid && sentence.is_word_edge(base + index), solid && sentence.is_word_edge(base + index + 1)));
             let mut value = 0;
             for end in index + 1..=tokens.len().min(index + 12) {
                 // A value that was seen has only words that were.
@@ -145,25 +156,26 @@ impl Observer<'_> {
         }
         // Which list value or date it is says nothing of its param: staging can be source or target.
         let is_closed = |token: usize| mentions.iter().any(|(_, mention)| !mention.weak && mention.span.has(token));
-        let closed: Vec<_> = sentence.whole().indices().map(is_closed).collect();
+        let closed: Vec<_> = span.indices().map(is_closed).collect();
         observed.tokens.retain(|feature| feature.about.and_then(|about| closed.get(usize::from(about))) != Some(&true));
         observed.spans.retain(|(span, _)| !span.indices().all(|token| closed[token]));
         observed.spans.extend(
-            utterance
+            analysis
                 .values()
                 .iter()
-                .map(|found| (found.span, found.value.reader().map_or(9, |reader| reader as u64) + 1000)),
+                .filter(|found| span.covers(found.span))
+                .map(|found| (inside(found.span), found.value.reader().map_or(9, |reader| reader as u64) + 1000)),
         );
         observed.spans.sort_unstable();
-        observed.closed = mentions.iter().map(|(label, mention)| (mention.span, *label)).collect();
+        observed.closed = mentions.iter().map(|(label, mention)| (inside(mention.span), *label)).collect();
         observed
     }
 }
 
 /// The kind of token, its capitals, and whether it is one of the language's small words.
-fn shape(utterance: &Utterance, index: usize) -> u64 {
-    let token = &utterance.sentence.tokens[index];
-    let written = &utterance.sentence.original[token.origin()];
+fn shape(analysis: &Analysis, index: usize) -> u64 {
+    let token = &analysis.sentence.tokens[index];
+    let written = &analysis.sentence.original[token.origin()];
     match token.kind {
         TokenKind::Word if index > 0 && written.starts_with(char::is_uppercase) => {
             1 + u64::from(written.len() > 1 && written.ends_with(char::is_uppercase))

@@ -93,6 +93,18 @@ impl Lattice<'_> {
         (chances, counts)
     }
 
+    /// The chance of the labels of `path`, against those that it leaves unused for the same spans.
+    pub fn chance_of_labels(&self, path: &[Segment], handicap: impl Fn(&Segment) -> f32) -> f32 {
+        let odds_against = |own: &Segment| {
+            let first = self.segments.partition_point(|other| other.span.start < own.span.start);
+            let rivals = self.segments[first..].iter().take_while(|other| other.span.start == own.span.start);
+            let is_unused = |other: &&Segment| path.iter().all(|used| used.label != other.label);
+            let rivals = rivals.filter(|other| other.span == own.span).filter(is_unused);
+            rivals.map(|other| (other.score - own.score + handicap(own)).exp()).sum::<f32>()
+        };
+        path.iter().map(|own| 1.0 / (1.0 + odds_against(own))).product()
+    }
+
     /// For each position and each label that may end there, or none: the most that the rest of a path can add.
     fn prospects(&self) -> Vec<f32> {
         let (labels, width) = (self.labels, self.labels + 1);

@@ -7,8 +7,9 @@ mod model;
 
 use rayon::prelude::*;
 
-use super::evidence::Evidence;
-use crate::args::{Argument, Arguments, Context, Kind, Mention, Param, Utterance, mentions};
+use super::words::Words;
+use crate::analysis::{Analysis, Context};
+use crate::args::{Argument, Arguments, Kind, Mention, Param, mentions_of};
 use crate::catalog::{Catalog, Example, Lessons, ToolId};
 use crate::grammar::Hit;
 use crate::text::Span;
@@ -38,9 +39,16 @@ struct Tagger {
     model: Model,
 }
 
+pub struct Tagging<'a> {
+    pub arguments: Arguments<'a>,
+    /// The chance that they are all right, and that each has the right param if their words are right.
+    pub chance: f32,
+    pub roles: f32,
+}
+
 /// An example, and where its marks fall.
 struct Marked<'a> {
-    utterance: Utterance<'a>,
+    analysis: Analysis<'a>,
     spans: Vec<(Span, usize)>,
 }
 
@@ -59,9 +67,9 @@ impl<'a> Marked<'a> {
         let texts = examples.chain(samples).map(|example| (&example.text, &example.marks[..]));
         let marked = texts.chain(lessons.keywords.iter().filter(|_| uses_marks).map(|keyword| (keyword, &[][..]))).map(
             |(text, marks)| {
-                let utterance = Utterance::new(text, context);
+                let analysis = Analysis::new(text, context);
                 let span = |bytes: &std::ops::Range<usize>| {
-                    utterance.sentence.trim(utterance.sentence.span_of_origin(bytes.clone()))
+                    analysis.sentence.trim(analysis.sentence.span_of_origin(bytes.clone()))
                 };
                 let mut spans: Vec<_> = marks
                     .iter()
@@ -69,24 +77,24 @@ impl<'a> Marked<'a> {
                     .filter(|(span, _)| !span.is_empty())
                     .collect();
                 spans.dedup_by(|later, earlier| later.0.overlaps(earlier.0));
-                Self { utterance, spans }
+                Self { analysis, spans }
             },
         );
-        marked.filter(|marked| marked.utterance.sentence.tokens.len() <= MOST_TOKENS).collect()
+        marked.filter(|marked| marked.analysis.sentence.tokens.len() <= MOST_TOKENS).collect()
     }
 
     fn record_values(&self, params: &[Param], gazetteer: &mut Gazetteer) {
         self.spans
             .iter()
-            .for_each(|(span, param)| gazetteer.add(&self.utterance.sentence, *span, name_key(&params[*param].name)));
-        let tokens = self.utterance.sentence.tokens.iter().enumerate();
+            .for_each(|(span, param)| gazetteer.add(&self.analysis.sentence, *span, name_key(&params[*param].name)));
+        let tokens = self.analysis.sentence.tokens.iter().enumerate();
         tokens
             .filter(|(index, _)| !self.spans.iter().any(|(span, _)| span.has(*index)))
             .for_each(|(_, token)| gazetteer.count(!token.hash, FRAME));
     }
 
     fn record_frame(&self, gazetteer: &mut Gazetteer) {
-        let tokens = self.utterance.sentence.tokens.iter().enumerate();
+        let tokens = self.analysis.sentence.tokens.iter().enumerate();
         tokens
             .filter(|(index, _)| !self.spans.iter().any(|(span, _)| span.has(*index)))
             .for_each(|(_, token)| gazetteer.count(token.hash, FRAME));
@@ -110,29 +118,27 @@ impl Taggers {
         Self { values, taggers }
     }
 
-    /// The likeliest arguments, and the chance that they are all right.
-    pub fn tag<'a>(&self, tool: ToolId, params: &[Param], evidence: &Evidence<'a>) -> (Arguments<'a>, f32) {
-        let (Some(tagger), utterance) = (&self.taggers[tool.0], evidence.utterance) else {
-            return (Arguments::new(), 1.0);
-        };
-        if utterance.sentence.tokens.len() > MOST_TOKENS {
-            return (Arguments::new(), 0.0);
+    /// The likeliest arguments in `span`.
+    pub fn tag<'a>(&self, tool: ToolId, params: &[Param], words: &Words<'a>, span: Span) -> Tagging<'a> {
+        let nothing = |chance: f32| Tagging { arguments: Arguments::new(), chance, roles: 1.0 };
+        let (Some(tagger), analysis) = (&self.taggers[tool.0], words.analysis) else { return nothing(1.0) };
+        if span.len() > MOST_TOKENS {
+            return nothing(0.0);
         }
-        let mentions = tagger.mentions(params, utterance, &evidence.hits);
+        let mentions = tagger.mentions(params, analysis, &words.hits, span);
         let observer = Observer { values: &self.values, frame: &tagger.frame, own: None };
-        let observed = observer.observe(utterance, &evidence.hits, &evidence.mended, &mentions);
+        let observed = observer.observe(analysis, span, &words.hits, &words.mended, &mentions);
         let mut lattice = tagger.model.lattice(&tagger.model.encode(observed), &[], &[]);
         let is_repeatable = |label: usize| {
             let ty = &params[tagger.params[label]].ty;
             ty.is_array() || matches!(ty.kind, Kind::Datetime)
         };
-        let Some((path, score)) = lattice.best(&is_repeatable) else { return (Arguments::new(), 0.0) };
+        let Some((path, score)) = lattice.best(&is_repeatable) else { return nothing(0.0) };
         let argument = |segment: &lattice::Segment| {
-            let param = tagger.params[segment.label];
-            let mention =
-                mentions.iter().find(|(label, mention)| (*label, mention.span) == (segment.label, segment.span));
+            let (param, own) = (tagger.params[segment.label], segment.span.shifted(span.start as isize));
+            let mention = mentions.iter().find(|(label, mention)| (*label, mention.span) == (segment.label, own));
             mention.map_or_else(
-                || Argument::words(param, segment.span, utterance),
+                || Argument::words(param, own, analysis),
                 |(_, mention)| Argument { param, given: mention.given, span: mention.span },
             )
         };
@@ -143,7 +149,16 @@ impl Taggers {
         lattice.segments.iter_mut().filter(on_path).for_each(|segment| segment.score -= UNEARNED_LEAD);
         let score = score - UNEARNED_LEAD * path.iter().filter(|own| is_guessed(own)).count() as f32;
         let chance = (f64::from(score).exp() / lattice.sums().total) as f32;
-        (path.iter().map(argument).collect(), if chance.is_finite() { chance.min(1.0) } else { 0.0 })
+        let chance = if chance.is_finite() { chance.min(1.0) } else { 0.0 };
+        // Nothing but the tagger can say where one name ends and another begins.
+        let names_touch = path.windows(2).any(|pair| {
+            pair.iter().all(is_guessed)
+                && pair[1].span.start <= pair[0].span.end + 1
+                && analysis.sentence.tokens[span.start + pair[1].span.start].is_han()
+        });
+        let roles = if names_touch { chance.sqrt() } else { 1.0 }
+            .min(lattice.chance_of_labels(&path, |own| if is_guessed(own) { UNEARNED_LEAD } else { 0.0 }));
+        Tagging { arguments: path.iter().map(argument).collect(), chance, roles }
     }
 }
 
@@ -162,10 +177,11 @@ impl Tagger {
     }
 
     fn lesson(&mut self, params: &[Param], marked: &Marked, values: &Gazetteer) -> Lesson {
-        let (utterance, mut own) = (&marked.utterance, Gazetteer::default());
+        let (analysis, mut own) = (&marked.analysis, Gazetteer::default());
         marked.record_values(params, &mut own);
         marked.record_frame(&mut own);
-        let mut mentions = self.mentions(params, utterance, utterance.hits());
+        let within = marked.spans.iter().fold(analysis.request_span(), |all, (span, _)| all.with(*span));
+        let mut mentions = self.mentions(params, analysis, analysis.hits(), within);
         let mut gold = Vec::new();
         for (span, param) in &marked.spans {
             let Some(label) = self.params.iter().position(|other| other == param) else { continue };
@@ -182,17 +198,25 @@ impl Tagger {
             mention.weak || gold.iter().any(|(span, other)| other == label || span.overlaps(mention.span))
         });
         let observed = Observer { values, frame: &self.frame, own: Some(&own) }.observe(
-            utterance,
-            utterance.hits(),
+            analysis,
+            within,
+            analysis.hits(),
             &[],
             &mentions,
         );
+        let gold = gold.into_iter().map(|(span, label)| (span.shifted(-(within.start as isize)), label)).collect();
         Lesson { sentence: self.model.admit(observed), gold }
     }
 
-    fn mentions<'a>(&self, params: &[Param], utterance: &Utterance<'a>, hits: &[Hit]) -> Vec<(usize, Mention<'a>)> {
+    fn mentions<'a>(
+        &self,
+        params: &[Param],
+        analysis: &Analysis<'a>,
+        hits: &[Hit],
+        within: Span,
+    ) -> Vec<(usize, Mention<'a>)> {
         let of_label = |(label, param): (usize, &usize)| {
-            mentions(&params[*param].ty, utterance, hits).into_iter().map(move |mention| (label, mention))
+            mentions_of(params, *param, analysis, hits, within).into_iter().map(move |mention| (label, mention))
         };
         self.params.iter().enumerate().flat_map(of_label).collect()
     }

@@ -1,0 +1,112 @@
+//! What the judge says of a candidate: calls, or a refusal.
+
+use smallvec::SmallVec;
+
+use super::{Reason, Review};
+use crate::analysis::{Analysis, Context};
+use crate::args::{Args, Argument, Arguments, Bound, Invalid, bind};
+use crate::catalog::{Catalog, Tool, ToolId};
+use crate::text::Span;
+
+/// One call, or one for each value in "restart nginx and redis".
+pub type Calls = SmallVec<[BoundCall; 1]>;
+pub type Verdict = Result<Calls, Refusal>;
+
+/// A call that has been through the binder. It may still lack an argument.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BoundCall {
+    pub tool: ToolId,
+    pub bound: Bound,
+    /// The chance that the whole call is right.
+    pub confidence: f32,
+    /// Where the sentence gives each param.
+    pub spans: Vec<(usize, Span)>,
+    /// Among the calls of its sentence, the places of those that must finish first.
+    pub after: Vec<usize>,
+}
+
+impl BoundCall {
+    pub fn new(tool: ToolId, arguments: &[Argument], analysis: &Analysis, catalog: &Catalog) -> Result<Self, Invalid> {
+        let bound = bind(&catalog[tool].signature, arguments, analysis)?;
+        let said = arguments.iter().filter(|argument| !argument.span.is_empty());
+        Ok(Self {
+            bound,
+            spans: said.map(|argument| (argument.param, argument.span)).collect(),
+            ..Self::bare(tool, 1.0)
+        })
+    }
+
+    /// From a host's or a stored call's arguments. Null is as good as absent.
+    pub fn from_json(tool: ToolId, args: &Args, catalog: &Catalog, context: Context) -> Result<Self, Invalid> {
+        let Tool { name: tool_name, signature, .. } = &catalog[tool];
+        let argument = |(name, value): (&String, _)| {
+            let unknown = |advice| Invalid::Wrong(format!("`{tool_name}` has no param `{name:.64}`; {advice}"));
+            signature.find(name).map(|param| Argument::json(param, value)).map_err(unknown)
+        };
+        let arguments: Arguments =
+            args.iter().filter(|(_, value)| !value.is_null()).map(argument).collect::<Result<_, _>>()?;
+        Self::new(tool, &arguments, &Analysis::new("", context), catalog)
+    }
+
+    /// The tool alone, when its arguments cannot be trusted.
+    pub fn bare(tool: ToolId, confidence: f32) -> Self {
+        Self { tool, bound: Bound::default(), confidence, spans: Vec::new(), after: Vec::new() }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.bound.missing.is_empty()
+    }
+
+    pub fn is_same_call(&self, other: &Self) -> bool {
+        self.tool == other.tool && self.bound == other.bound
+    }
+
+    pub fn says(&self, param: usize) -> bool {
+        self.spans.iter().any(|(said, _)| *said == param)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub reason: Reason,
+    /// The words at fault, and what an author could add.
+    pub detail: Option<String>,
+    /// What would have been said: the sure tool whose arguments are not, or the readings that tie.
+    pub proposed: Vec<BoundCall>,
+    /// How near the candidate came. Of several refusals, the nearest is reported.
+    pub nearness: f32,
+}
+
+impl Refusal {
+    pub fn because(reason: Reason) -> Self {
+        Self { reason, detail: None, proposed: Vec::new(), nearness: 0.0 }
+    }
+
+    pub fn detailed(reason: Reason, detail: impl ToString) -> Self {
+        Self { detail: Some(detail.to_string()), ..Self::because(reason) }
+    }
+}
+
+impl Review<'_> {
+    /// Names the gravest doubt, with its words and its remedy.
+    pub(super) fn refusal(&self, threshold: f32) -> Refusal {
+        /// Below this chance of the tool, what else is wrong is beside the point.
+        const PLAUSIBLE: f32 = 0.5;
+        let (chance, sentence) = (self.candidate.support.chance, &self.command.analysis.sentence);
+        let gravest = self.gravest().filter(|(doubt, _)| {
+            chance >= PLAUSIBLE && (doubt.is_veto() || chance >= threshold || self.profile.tolerance < 0.5)
+        });
+        let refusal = match gravest {
+            Some((doubt, span)) => {
+                let words = sentence.written(span);
+                let advice = doubt.advice().replace("{tool}", &format!("`{}`", self.tool.name));
+                Refusal::detailed(doubt.reason(), format!("\"{words:.80}\" {advice}"))
+            }
+            None if chance >= threshold && self.candidate.support.tagging < 0.99 => {
+                Refusal::because(Reason::UnsureArguments)
+            }
+            None => Refusal::because(Reason::LowConfidence),
+        };
+        Refusal { nearness: chance + self.confidence(), ..refusal }
+    }
+}

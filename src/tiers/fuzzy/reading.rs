@@ -1,0 +1,81 @@
+//! What the classifier makes of one sentence, or of any part of it.
+
+use std::cell::OnceCell;
+
+use super::FuzzyTier;
+use super::classifier::{Calibration, Ranking};
+use super::words::Words;
+use crate::catalog::ToolId;
+use crate::text::{Sentence, Span};
+use crate::tiers::Scope;
+
+const RULE: Calibration = Calibration { sharpness: 5.7, no_tool: -0.42, no_tool_sharpness: 7.0 };
+/// A second look gets only the hard sentences.
+const SECOND_RULE: Calibration = Calibration { sharpness: 5.5, no_tool: -0.38, ..RULE };
+/// What a tool's score gains when the sentence is one of its examples.
+const VERBATIM_BONUS: f32 = 1.0;
+/// How many classes a ranking usually has.
+pub(super) const CONTENDERS: usize = 4;
+/// A tool that scores less has nothing in common with the words.
+pub(super) const HOPELESS: f32 = -0.85;
+
+pub struct Reading<'a> {
+    pub(super) tier: &'a FuzzyTier,
+    pub(super) scope: Scope<'a>,
+    pub(super) words: Words<'a>,
+    pub(super) meaning: &'a [f32],
+    pub(super) ranking: OnceCell<Ranking>,
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn sentence(&self) -> &'a Sentence<'a> {
+        &self.words.analysis.sentence
+    }
+
+    /// The best classes for the whole sentence. The one after the last tool is `out_of_scope`.
+    pub(super) fn ranking(&self) -> &Ranking {
+        self.ranking.get_or_init(|| self.rank(self.sentence().whole(), &[], CONTENDERS))
+    }
+
+    /// The best `count` classes for the words of `span` that are not `hidden`.
+    pub(super) fn rank(&self, span: Span, hidden: &[Span], count: usize) -> Ranking {
+        let is_whole = span == self.sentence().whole() && hidden.is_empty();
+        let (classifier, meaning) = match (&self.tier.second_look, self.meaning) {
+            (Some((_, classifier)), meaning @ [_, ..]) if is_whole => (classifier, meaning),
+            _ => (&self.tier.classifier, &[][..]),
+        };
+        let mut scores = classifier.score(self.sentence(), &self.words.units(span, hidden), meaning);
+        if let Some(class) = self.tier.class_of_verbatim(self.sentence()) {
+            scores.as_mut_slice()[class] += VERBATIM_BONUS;
+        }
+        let allows = |class: usize| self.tool(class).is_none_or(|tool| self.scope.allows(tool));
+        scores.rank(count, if meaning.is_empty() { RULE } else { SECOND_RULE }, self.scope.only.map(|_| &allows as _))
+    }
+
+    pub(super) fn tool(&self, class: usize) -> Option<ToolId> {
+        (class < self.scope.catalog.tools.len()).then_some(ToolId(class))
+    }
+
+    /// The best `count` tools for `span`, each with the chance that it is right.
+    pub fn tools(&self, span: Span, count: usize) -> Vec<(ToolId, f32)> {
+        let ranking = self.rank(span, &[], count + 1);
+        ranking.iter().filter_map(|ranked| Some((self.tool(ranked.class)?, ranked.chance))).take(count).collect()
+    }
+
+    /// The likeliest tool for the whole sentence, and the chance that it is right.
+    pub fn best(&self) -> Option<(ToolId, f32)> {
+        self.ranking().iter().find_map(|ranked| Some((self.tool(ranked.class)?, ranked.chance)))
+    }
+
+    /// Whether it is surely like the registry's `out_of_scope`.
+    pub fn is_out_of_scope(&self) -> bool {
+        let least = self.tier.min_confidence.max(0.9);
+        self.ranking().first().is_some_and(|best| self.tool(best.class).is_none() && best.chance >= least)
+    }
+
+    /// Whether no cut would find a command in it: no tool is like it, or the likeliest is a topic.
+    pub fn is_hopeless(&self) -> bool {
+        let is_topic = |class: usize| self.tool(class).is_some_and(|tool| self.scope.judge[tool].is_topic());
+        self.ranking().first().is_none_or(|best| best.score < HOPELESS || is_topic(best.class))
+    }
+}
