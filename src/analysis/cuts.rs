@@ -5,14 +5,29 @@ use super::{Act, Analysis, Clause, Clauses, Marks};
 use crate::text::{Cues, Meaning, Span, TokenKind};
 
 /// Words that a clause tends to open with.
-const OPENERS: Cues = Cues::REQUEST
-    .union(Cues::WANT)
-    .union(Cues::PERMISSION)
-    .union(Cues::SUBJECT)
-    .union(Cues::QUESTION)
-    .union(Cues::AUXILIARY)
-    .union(Cues::PROHIBITION)
-    .union(Cues::RETRACTION);
+const OPENERS: Cues = Cues::any(&[
+    Cues::REQUEST,
+    Cues::WANT,
+    Cues::PERMISSION,
+    Cues::SUBJECT,
+    Cues::QUESTION,
+    Cues::AUXILIARY,
+    Cues::PROHIBITION,
+    Cues::RETRACTION,
+]);
+/// Words that no clause ends with.
+const LEADING_IN: Cues = Cues::any(&[
+    Cues::HEDGE,
+    Cues::CONDITION,
+    Cues::WANT,
+    Cues::PERMISSION,
+    Cues::AUXILIARY,
+    Cues::REQUEST,
+    Cues::DETERMINER,
+    Cues::SUBJECT,
+    Cues::CONNECTIVE,
+    Cues::PROHIBITION,
+]);
 
 /// The clauses that say something. A pleasantry is left out, and hands its joint to the next.
 pub(super) fn clauses(analysis: &Analysis) -> Clauses {
@@ -72,15 +87,7 @@ fn separator(analysis: &Analysis, start: usize, at: usize) -> Option<(Cues, usiz
             let is_firm = match (token.has(Cues::WEAK), token.is_han()) {
                 (false, _) => true,
                 (true, false) => at == start || opens_a_clause(analysis, end),
-                // 查快递再查考勤, but not 再大一点 or 跟他说.
-                (true, true) => {
-                    let has_verb = sentence.tokens[start..at].iter().any(|token| !token.actions.classes().is_empty());
-                    let next = sentence.tokens.get(end);
-                    has_verb
-                        && !token.has(Cues::PREPOSITION | Cues::BEFORE_THAT | Cues::AWAITING)
-                        && next
-                            .is_some_and(|next| !next.actions.is_empty() || next.has(Cues::REQUEST | Cues::PREPOSITION))
-                }
+                (true, true) => joins_verbs(analysis, start, at),
             };
             return is_firm.then_some((token.cues & (Cues::CONNECTIVE | Cues::AWAITING), end));
         }
@@ -103,8 +110,17 @@ fn joins_values(analysis: &Analysis, at: usize) -> bool {
     [at.wrapping_sub(1), at + 1].into_iter().all(|side| analysis.marks(side).contains(Marks::TYPED))
 }
 
-pub(super) fn is_picture(mark: char) -> bool {
+fn is_picture(mark: char) -> bool {
     matches!(mark, '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' | '\u{23e9}'..='\u{23ff}' | '\u{1f000}'..='\u{1faff}')
+}
+
+/// 查快递再查考勤 does at token `at`, where 再大一点 and 跟他说 do not.
+fn joins_verbs(analysis: &Analysis, start: usize, at: usize) -> bool {
+    let (sentence, tokens) = (&analysis.sentence, &analysis.sentence.tokens);
+    let next = tokens.get(sentence.phrase_at(at).end);
+    tokens[start..at].iter().any(|token| !token.actions.classes().is_empty())
+        && !tokens[at].has(Cues::PREPOSITION | Cues::BEFORE_THAT | Cues::AWAITING)
+        && next.is_some_and(|next| !next.actions.is_empty() || next.has(Cues::REQUEST | Cues::PREPOSITION))
 }
 
 /// "…and stop redis" does, where "salt and pepper" and "find and play" do not.
@@ -127,14 +143,15 @@ impl Clause {
     /// The ways in which it could be two clauses, those with the clearest sign first.
     pub fn halves<'a>(&'a self, analysis: &'a Analysis) -> impl Iterator<Item = [Self; 2]> + 'a {
         let inner = self.core.start + 1..self.core.end;
-        let cuts = move |clear: bool| inner.clone().filter(move |at| soft_cut(analysis, *at) == Some(clear));
-        let halve = |(at, is_clear): (usize, bool)| {
-            let first = Self { cut: self.cut, ..Self::new(analysis, Span::new(self.span.start, at), self.joint) };
+        let places =
+            move |cut: Cut| inner.clone().filter(move |at| guess(analysis, *at) == Some(cut)).map(move |at| (at, cut));
+        let halve = |(at, cut): (usize, Cut)| {
+            let first = Self::new(analysis, Span::new(self.span.start, at), self.joint);
             let second = Self::new(analysis, Span::new(at, self.span.end), Cues::empty());
-            [first, Self { cut: if is_clear { Cut::Likely } else { Cut::Possible }, ..second }]
+            [Self { cut: self.cut, ..first }, Self { cut, ..second }]
         };
-        let all = cuts(true).map(|at| (at, true)).chain(cuts(false).map(|at| (at, false)));
-        all.map(halve).filter(|halves| halves.iter().all(|half| half.act != Act::Pleasantry))
+        let all = places(Cut::Likely).chain(places(Cut::Possible)).map(halve);
+        all.filter(|halves| halves.iter().all(|half| half.act != Act::Pleasantry))
     }
 }
 
@@ -146,39 +163,36 @@ pub enum Cut {
     Possible,
 }
 
-/// Whether a clause may begin at token `at`, and if so whether the sign is a clear one.
-fn soft_cut(analysis: &Analysis, at: usize) -> Option<bool> {
+/// How sure it is that a clause begins at token `at`, if one may.
+fn guess(analysis: &Analysis, at: usize) -> Option<Cut> {
     let sentence = &analysis.sentence;
     let (token, marks) = (&sentence.tokens[at], analysis.marks(at));
     if token.phrase_len == 0 || marks.intersects(Marks::INNER | Marks::QUOTED) || !sentence.is_word_edge(at) {
         return None;
     }
     let before = &sentence.tokens[sentence.phrase_before(at)?];
-    let leads_in = Cues::HEDGE
-        | Cues::CONDITION
-        | Cues::WANT
-        | Cues::PERMISSION
-        | Cues::AUXILIARY
-        | Cues::REQUEST
-        | Cues::DETERMINER
-        | Cues::SUBJECT
-        | Cues::CONNECTIVE
-        | Cues::PROHIBITION;
-    // "Do not | refill it".
-    if !before.is_han() && before.has(Cues::DENIAL)
-        || before.has(leads_in)
-        || before.has(Cues::PREPOSITION) && !before.has(Cues::PARTICLE)
-        || token.has(Cues::CLOSING | Cues::DONE)
-        || token.is_han() && (sentence.phrase(at, &[Meaning::Target, Meaning::Glue]).is_some() || token.has(Cues::UNIT))
-        || token.is_han() && token.has(Cues::PERMISSION | Cues::WHETHER) && !token.has(Cues::REQUEST)
-    {
-        return None;
+    let leads_in = before.has(LEADING_IN)
+        || before.has(Cues::DENIAL) && !before.is_han()
+        || before.has(Cues::PREPOSITION) && !before.has(Cues::PARTICLE);
+    let finishes_han = || {
+        sentence.phrase(at, &[Meaning::Target, Meaning::Glue]).is_some()
+            || token.has(Cues::UNIT)
+            || token.has(Cues::PERMISSION | Cues::WHETHER) && !token.has(Cues::REQUEST)
+    };
+    let is_value = |at: usize| analysis.marks(at).intersects(Marks::VALUE);
+    let may_open_han = || {
+        token.has(Cues::PREPOSITION)
+            || token.spaced
+            || before.has(Cues::UNIT | Cues::FILLER)
+            || is_value(at)
+            || is_value(at - 1)
+    };
+    match () {
+        () if leads_in || token.has(Cues::CLOSING | Cues::DONE) || token.is_han() && finishes_han() => None,
+        () if token.has(Cues::REQUEST | Cues::CONNECTIVE | Cues::RETRACTION | Cues::SPEAKER) => Some(Cut::Likely),
+        () if before.has(Cues::CLOSING | Cues::DONE) => Some(Cut::Likely),
+        () => {
+            (token.has(OPENERS) || token.is_imperative() || token.is_han() && may_open_han()).then_some(Cut::Possible)
+        }
     }
-    let opens = token.has(Cues::REQUEST | Cues::CONNECTIVE | Cues::RETRACTION | Cues::SPEAKER)
-        || before.has(Cues::CLOSING | Cues::DONE);
-    let may_open = token.has(OPENERS)
-        || token.is_imperative()
-        || token.is_han() && (token.has(Cues::PREPOSITION) || token.spaced || marks.intersects(Marks::VALUE))
-        || token.is_han() && (before.has(Cues::UNIT | Cues::FILLER) || analysis.marks(at - 1).intersects(Marks::VALUE));
-    (opens || may_open).then_some(opens)
 }

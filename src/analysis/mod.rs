@@ -4,12 +4,17 @@ mod act;
 mod clause;
 mod correction;
 mod cuts;
+mod signs;
+mod slots;
+mod verbs;
+mod wrapping;
 
 use std::cell::OnceCell;
 
 pub use act::{Act, Acts};
-pub use clause::{Clause, Clauses, Verb};
+pub use clause::{Clause, Clauses};
 pub use cuts::Cut;
+pub use verbs::{Verb, Verbs};
 
 use crate::grammar::{Hit, KnownLists, ListId};
 use crate::text::{Cues, Sentence, Span, Token};

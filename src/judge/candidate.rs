@@ -18,17 +18,16 @@ pub struct Command<'a> {
     pub earlier: Option<&'a BoundCall>,
 }
 
-impl Command<'_> {
+impl<'a> Command<'a> {
     /// The clauses that could be the request, the likeliest first.
     pub fn heads(analysis: &Analysis, clauses: &[Clause]) -> impl Iterator<Item = usize> {
+        // What follows an order's verb may be its text: "tell Bob not to wait".
+        let opens_with_verb = |clause: &Clause| {
+            clause.act != Act::Statement
+                && clause.verbs(analysis).first().is_some_and(|verb| verb.span.start == clause.core.start)
+        };
         let rank = |clause: &Clause| match clause.act {
-            // What follows an order's verb may be its text: "tell Bob not to wait".
-            _ if clause.is_announced()
-                || clause.verbs(analysis).first().is_some_and(|verb| verb.span.start == clause.core.start)
-                    && clause.act != Act::Statement =>
-            {
-                0
-            }
+            _ if clause.is_announced() || opens_with_verb(clause) => 0,
             Act::Order | Act::Permission | Act::Question => 1,
             Act::Fragment | Act::Plan | Act::Done | Act::Why => 2,
             _ => 3,
@@ -41,7 +40,7 @@ impl Command<'_> {
         ranked.into_iter().map(|(_, head)| head)
     }
 
-    pub fn request(&self) -> &Clause {
+    pub fn request(&self) -> &'a Clause {
         &self.clauses[self.head]
     }
 
@@ -55,6 +54,12 @@ impl Command<'_> {
     /// From the body of the first of these clauses to that of the last.
     pub fn span(&self, clauses: std::ops::RangeInclusive<usize>) -> Span {
         self.clauses[*clauses.start()].body.with(self.clauses[*clauses.end()].body)
+    }
+
+    /// Whether the sentence has no other command.
+    pub fn is_everything(&self) -> bool {
+        let all = self.analysis.clauses();
+        self.whole().covers(all[0].core.with(all[all.len() - 1].core))
     }
 
     pub fn whole(&self) -> Span {
@@ -108,4 +113,8 @@ impl Support {
         open_lead: 0.0,
         is_verbatim: false,
     };
+
+    /// Of a command that repeats the one before it, which has shown the tool.
+    pub(super) const REPEATED: Self =
+        Self { score: 1.0, lead: 1.0, frame_lead: 1.0, whole_lead: 1.0, open_lead: 1.0, ..Self::MATCHED };
 }

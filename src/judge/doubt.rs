@@ -67,8 +67,7 @@ doubts! {
     MaybeOtherAction: Opposite, -3.0, "may be another action than that of {tool}; add an example with it if it is not";
     VerbAsNoun: Opposite, -2.0, "is the verb of no example of {tool}; add one if it should be";
     SecondAction: Opposite, -3.0, "may be another action than that of {tool}; add an example with it if it is not";
-    UnknownVerb: UnexplainedWords, -2.0, ADD_WORDS;
-    UnknownAction: UnexplainedWords, -5.0, ADD_WORDS;
+    UnknownVerb: UnexplainedWords, -5.0, ADD_WORDS;
     NoAction: BareValue, -1.0, "does not say to do what {tool} does; add such an example if it should";
     BareValue: BareValue, VETO, "is a value, with nothing to say what is wanted of it";
     NoEvidence: LowConfidence, VETO, "has no word of {tool}; add an example like it";
@@ -84,7 +83,6 @@ doubts! {
     UnknownPhrase: UnexplainedWords, -1.0, ADD_WORDS;
     UnknownOwner: UnexplainedWords, -3.0, "makes it someone else's, or another one; add an example of {tool} with it";
     UnknownName: UnexplainedWords, -1.0, "is a name that no argument of {tool} takes; add it to a list or mark an example";
-    UnknownInQuestion: UnexplainedWords, -0.5, ADD_WORDS;
     UnknownInDetail: LeftoverClause, -1.0, UNCLEAR_ASIDE;
     UnknownCharacter: UnexplainedWords, -0.5, ADD_WORDS;
     UnknownPairing: UnexplainedWords, -0.5, ADD_WORDS;
@@ -152,9 +150,7 @@ doubts! {
     ProhibitionAside: Negated, -1.0, UNCLEAR_ASIDE;
     Aside: LeftoverClause, -0.3, UNCLEAR_ASIDE;
     AsideAfter: LeftoverClause, -0.5, UNCLEAR_ASIDE;
-    AsideOfTool: LeftoverClause, -0.3, UNCLEAR_ASIDE;
     CutOwnWords: LeftoverClause, -1.5, UNCLEAR_ASIDE;
-    AsideOfRival: LeftoverClause, -0.5, UNCLEAR_ASIDE;
     Objection: Conditional, -4.0, UNCLEAR_ASIDE;
     ClearCut: LeftoverClause, -0.3, UNCLEAR_ASIDE;
     LikelyCut: LeftoverClause, -0.5, UNCLEAR_ASIDE;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Reason, Review};
+use super::{Candidate, Doubt, Judge, MOST_CALLS, Reason, Review, Support};
 use crate::analysis::{Analysis, Context};
 use crate::args::{Args, Argument, Arguments, Bound, Invalid, bind};
 use crate::catalog::{Catalog, Tool, ToolId};
@@ -85,28 +85,55 @@ impl Refusal {
     pub fn detailed(reason: Reason, detail: impl ToString) -> Self {
         Self { detail: Some(detail.to_string()), ..Self::because(reason) }
     }
+
+    pub fn too_many_calls() -> Self {
+        Self::detailed(Reason::TooManyCalls, format!("a sentence may hold {MOST_CALLS} calls"))
+    }
 }
 
 impl Review<'_> {
+    /// The calls, if the review leaves them as sure as `threshold`.
+    pub fn verdict(&self, threshold: f32) -> Verdict {
+        let (confidence, chance) = (self.confidence(), self.candidate.support.chance);
+        let near = |refusal: Refusal| Refusal { nearness: chance + confidence, ..refusal };
+        let bound = || {
+            let Candidate { tool, arguments, hits, .. } = &self.candidate;
+            let mut calls = Judge::bind(self.catalog, *tool, arguments, self.analysis, hits)?;
+            calls.iter_mut().for_each(|call| call.confidence = confidence);
+            Ok(calls)
+        };
+        // A missing argument may be among the words that were not understood, so a later tier gets its turn.
+        let lacking =
+            |proposed: Vec<BoundCall>| near(Refusal { proposed, ..Refusal::because(Reason::MissingArguments) });
+        if confidence >= threshold {
+            let calls = bound().map_err(near)?;
+            let has_unknown = self.doubts.iter().any(|(doubt, _)| doubt.reason() == Reason::UnexplainedWords);
+            return if has_unknown && !calls[0].is_complete() { Err(lacking(calls.into_vec())) } else { Ok(calls) };
+        }
+        let mut refusal = near(self.refusal(threshold));
+        if chance >= threshold && refusal.reason.is_about_arguments() {
+            refusal.proposed = bound().map_or_else(|refusal| refusal.proposed, Calls::into_vec);
+            let is_open = matches!(&refusal.proposed[..], [call] if !call.is_complete());
+            if is_open && refusal.reason == Reason::UnexplainedWords && !self.is_vetoed() {
+                refusal.reason = Reason::MissingArguments;
+            }
+        }
+        Err(refusal)
+    }
+
     /// Names the gravest doubt, with its words and its remedy.
-    pub(super) fn refusal(&self, threshold: f32) -> Refusal {
+    fn refusal(&self, threshold: f32) -> Refusal {
         /// Below this chance of the tool, what else is wrong is beside the point.
         const PLAUSIBLE: f32 = 0.5;
-        let (chance, sentence) = (self.candidate.support.chance, &self.command.analysis.sentence);
-        let gravest = self.gravest().filter(|(doubt, _)| {
-            chance >= PLAUSIBLE && (doubt.is_veto() || chance >= threshold || self.profile.tolerance < 0.5)
-        });
-        let refusal = match gravest {
+        let Support { chance, tagging, .. } = self.candidate.support;
+        let is_cause = |doubt: Doubt| doubt.is_veto() || chance >= threshold || self.profile.tolerance < 0.5;
+        match self.gravest().filter(|(doubt, _)| chance >= PLAUSIBLE && is_cause(*doubt)) {
             Some((doubt, span)) => {
-                let words = sentence.written(span);
                 let advice = doubt.advice().replace("{tool}", &format!("`{}`", self.tool.name));
-                Refusal::detailed(doubt.reason(), format!("\"{words:.80}\" {advice}"))
+                Refusal::detailed(doubt.reason(), format!("\"{:.80}\" {advice}", self.sentence.written(span)))
             }
-            None if chance >= threshold && self.candidate.support.tagging < 0.99 => {
-                Refusal::because(Reason::UnsureArguments)
-            }
+            None if chance >= threshold && tagging < 0.99 => Refusal::because(Reason::UnsureArguments),
             None => Refusal::because(Reason::LowConfidence),
-        };
-        Refusal { nearness: chance + self.confidence(), ..refusal }
+        }
     }
 }

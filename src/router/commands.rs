@@ -1,84 +1,40 @@
 //! Groups a sentence's clauses into commands. If any is unsure, all are: half an order is a wrong call.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use smallvec::{SmallVec, smallvec};
 
-use smallvec::SmallVec;
-
-use super::{Cascade, order};
-use crate::analysis::{Act, Analysis, Clause, Clauses, Cut, Marks};
+use super::order;
+use super::search::{Part, Search};
+use crate::analysis::{Act, Clause, Clauses, Cut, Marks};
 use crate::catalog::ToolId;
-use crate::judge::{BoundCall, Command, MOST_CALLS, Reason, Refusal, Verdict};
+use crate::judge::{BoundCall, MOST_CALLS, Reason, Refusal};
 use crate::text::{Actions, Cues, Span};
-use crate::tiers::fuzzy::{DEFAULT_MIN_CONFIDENCE, Reading};
-use crate::tiers::{Contest, Minute, Tier};
+use crate::tiers::Tier;
+use crate::tiers::fuzzy::Reading;
 
 /// A sentence with more clauses than this is not judged.
 const MOST_CLAUSES: usize = 64;
-/// How many groupings one sentence may try, how many of its clauses as a command's request,
-/// and how many places to halve one clause.
-const MOST_TRIALS: usize = 96;
-const MOST_HEADS: usize = 3;
+/// How many places are tried as the end of the first command, and as a cut inside one clause.
+const MOST_BORDERS: usize = 2;
 const MOST_HALVINGS: usize = 8;
 /// Where a cut is only a guess, a command must be this sure to show it. One that is needs no cut.
 const SURE_PART: f32 = 0.88;
 
-/// One sentence on its way through the first two tiers.
-pub struct Search<'a> {
-    pub cascade: &'a Cascade<'a>,
-    pub analysis: &'a Analysis<'a>,
-    /// Its vector from an encoder, on a second look.
-    pub meaning: &'a [f32],
-    /// Whether any template or pattern is worth trying on the sentence as it stands.
-    pub matches_whole: bool,
-    pub reading: OnceCell<Reading<'a>>,
-    pub minutes: Option<&'a RefCell<Vec<Minute>>>,
-    pub trials: Cell<usize>,
-}
-
-/// One command's verdict.
-#[derive(Clone)]
-struct Part {
-    joint: Cues,
-    tier: Tier,
-    verdict: Verdict,
-}
-
 type Parts = SmallVec<[Part; 2]>;
-
-impl Part {
-    /// The calls, or those whose tool alone is sure.
-    fn calls(&self) -> &[BoundCall] {
-        match &self.verdict {
-            Ok(calls) => calls,
-            Err(refusal) if refusal.reason == Reason::CloseTie => &[],
-            Err(refusal) => &refusal.proposed,
-        }
-    }
-
-    fn is_complete(&self) -> bool {
-        self.verdict.as_ref().is_ok_and(|calls| calls.iter().all(BoundCall::is_complete))
-    }
-
-    /// Greater for a better verdict.
-    fn merit(&self) -> (bool, bool, f32) {
-        let nearness = self.verdict.as_ref().map_or_else(|refusal| refusal.nearness, |calls| calls[0].confidence);
-        (self.is_complete(), self.verdict.is_ok(), nearness)
-    }
-
-    fn or_better(self, other: Self) -> Self {
-        if other.merit() > self.merit() { other } else { self }
-    }
-}
 
 fn are_allowed(parts: &[Part]) -> bool {
     parts.iter().all(|part| part.verdict.is_ok())
 }
 
-impl<'a> Search<'a> {
-    pub fn reading(&self) -> &Reading<'a> {
-        self.reading.get_or_init(|| self.cascade.router.fuzzy.read(self.analysis, self.cascade.scope(), self.meaning))
-    }
+/// Whether each has a sure tool, whatever its arguments.
+fn are_named(parts: &[Part]) -> bool {
+    parts.iter().all(|part| !part.calls().is_empty())
+}
 
+fn is_sure(part: &Part) -> bool {
+    part.is_complete() && part.calls()[0].confidence >= SURE_PART
+}
+
+impl Search<'_> {
     /// The sentence's calls in their order, or why there are none, with the costliest tier that had a say.
     pub fn run(&self) -> (Tier, Result<Vec<BoundCall>, Refusal>) {
         let clauses = self.analysis.clauses();
@@ -98,7 +54,7 @@ impl<'a> Search<'a> {
             None if !self.may_share_an_argument(&calls) => Ok(calls),
             _ => Err(Refusal {
                 detail: unsure.and_then(|refusal| refusal.detail.clone()),
-                proposed: if parts.iter().all(|part| !part.calls().is_empty()) { calls } else { Vec::new() },
+                proposed: if are_named(&parts) { calls } else { Vec::new() },
                 ..Refusal::because(Reason::UnsurePart)
             }),
         };
@@ -108,236 +64,172 @@ impl<'a> Search<'a> {
     /// Splits off a first command wherever a second clearly begins, and otherwise takes all as one.
     fn commands(&self, clauses: &[Clause], earlier: Option<&BoundCall>) -> Parts {
         let mut unsure: Option<Parts> = None;
-        for border in borders(clauses, self.is_tolerant()).take(2) {
-            if !clauses[border].joint.intersects(Cues::CONJUNCTION)
-                && clauses[..border].iter().all(|clause| clause.act.tells())
-            {
-                continue;
-            }
-            let first = self.finely(&clauses[..border], earlier);
-            let Some(last) = first.last().and_then(|part| part.calls().last()) else { continue };
-            // "I'd like to see a film. What is on?" asks for one thing.
-            let is_motive = last.spans.is_empty()
-                && !clauses[border].joint.intersects(Cues::CONJUNCTION)
-                && clauses[..border].iter().all(|clause| clause.act.tells() || clause.is_wish(self.analysis));
-            if is_motive || self.goes_on(last, &clauses[..border], &clauses[border]) {
-                continue;
-            }
-            let rest = self.commands(&clauses[border..], Some(last));
-            let is_new = rest[0].calls().iter().all(|call| self.differs(call, last))
-                || clauses[border].joint.contains(Cues::THEN);
-            let parts: Parts = first.iter().cloned().chain(rest).collect();
-            if is_new && are_allowed(&parts) {
+        let borders = (1..clauses.len()).filter(|at| is_border(clauses, *at) || self.is_tolerant());
+        for parts in borders.take(MOST_BORDERS).filter_map(|border| self.split(clauses, border, earlier)) {
+            if are_allowed(&parts) {
                 return parts;
-            }
-            let is_named = |parts: &Parts| parts.iter().all(|part| !part.calls().is_empty());
-            if is_new && unsure.as_ref().is_none_or(|other| is_named(&parts) && !is_named(other)) {
+            } else if unsure.as_ref().is_none_or(|other| are_named(&parts) && !are_named(other)) {
                 unsure = Some(parts);
             }
         }
         let whole = self.finely(clauses, earlier);
-        let is_topic = |parts: &Parts| {
-            parts[0].calls().first().is_some_and(|call| self.cascade.router.judge[call.tool].is_topic())
-        };
-        match unsure {
-            Some(parts) if !are_allowed(&whole) && whole[0].calls().is_empty() => parts,
-            Some(parts) if parts.iter().all(|part| !part.calls().is_empty()) && !is_topic(&whole) => parts,
-            _ => whole,
-        }
+        let is_topic = whole[0].calls().first().is_some_and(|call| self.profile_of(call).is_topic());
+        let is_lost = !are_allowed(&whole) && whole[0].calls().is_empty();
+        unsure.filter(|parts| is_lost || are_named(parts) && !is_topic).unwrap_or(whole)
     }
 
-    /// Whether the likeliest tool would let any clause pass as an aside.
+    /// The commands before clause `border` and from it on, unless all turn out to be one.
+    fn split(&self, clauses: &[Clause], border: usize, earlier: Option<&BoundCall>) -> Option<Parts> {
+        let ((before, after), joint) = (clauses.split_at(border), clauses[border].joint);
+        let is_background =
+            |test: &dyn Fn(&Clause) -> bool| !joint.intersects(Cues::CONJUNCTION) && before.iter().all(test);
+        if is_background(&|clause| clause.act.tells()) {
+            return None;
+        }
+        let mut parts = self.finely(before, earlier);
+        let last = parts.last()?.calls().last()?;
+        // "I'd like to see a film. What is on?" asks for one thing.
+        let is_motive =
+            last.spans.is_empty() && is_background(&|clause| clause.act.tells() || clause.is_wish(self.analysis));
+        if is_motive || self.goes_on(last, before, &after[0]) {
+            return None;
+        }
+        let rest = self.commands(after, Some(last));
+        (joint.contains(Cues::THEN) || self.differs(&rest[0], last)).then_some(())?;
+        parts.extend(rest);
+        Some(parts)
+    }
+
+    /// Whether the likeliest tool would let any clause pass as an aside, so that each must be tried alone.
     fn is_tolerant(&self) -> bool {
-        let best =
-            (self.analysis.clauses().len() > 1 && self.cascade.may_use(Tier::Fuzzy)).then(|| self.reading().best());
-        let profile = best.flatten().map(|(tool, _)| &self.cascade.router.judge[tool]);
+        let profile = self.allowed_reading().and_then(Reading::best).map(|(tool, _)| &self.cascade.router.judge[tool]);
         profile.is_some_and(|profile| profile.tolerance > 0.5 && !profile.is_topic())
     }
 
-    /// Whether `call` asks for something else than `earlier`, and does not just repeat or narrow it.
-    fn differs(&self, call: &BoundCall, earlier: &BoundCall) -> bool {
-        let value = |call: &BoundCall, param: usize| {
-            call.bound.args.get(&self.cascade.router.catalog[call.tool].signature.params[param].name).cloned()
-        };
-        call.tool != earlier.tool
-            || call.spans.iter().any(|(param, _)| earlier.says(*param) && value(call, *param) != value(earlier, *param))
+    /// Whether `part` asks for something else than `earlier`, and does not just repeat or narrow it.
+    fn differs(&self, part: &Part, earlier: &BoundCall) -> bool {
+        part.calls().iter().all(|call| {
+            let params = &self.cascade.router.catalog[call.tool].signature.params;
+            let is_other = |&(param, _): &(usize, Span)| {
+                earlier.says(param)
+                    && call.bound.args.get(&params[param].name) != earlier.bound.args.get(&params[param].name)
+            };
+            call.tool != earlier.tool || call.spans.iter().any(is_other)
+        })
     }
 
     /// Whether `next` is more of what `call` was asked with: a message's text, or talk about a topic.
     fn goes_on(&self, call: &BoundCall, clauses: &[Clause], next: &Clause) -> bool {
-        let (router, analysis) = (self.cascade.router, self.analysis);
-        let (profile, params) = (&router.judge[call.tool], &router.catalog[call.tool].signature.params);
-        let is_open_text = |(param, text): &&(usize, Span)| {
-            let is_closed = analysis.sentence.tokens.get(text.end).is_some_and(|next| next.is('"'));
-            params[*param].ty.is_free_text()
+        let (sentence, profile, joint) = (&self.analysis.sentence, self.profile_of(call), next.joint);
+        let is_open_text = |&&(param, text): &&(usize, Span)| {
+            self.cascade.router.catalog[call.tool].signature.params[param].ty.is_free_text()
                 && text.end >= clauses[clauses.len() - 1].core.end
-                && !is_closed
-                && profile.is_prose(*param, *text, analysis)
+                && !sentence.tokens.get(text.end).is_some_and(|next| next.is('"'))
+                && profile.is_prose(param, text, self.analysis)
         };
-        match call.spans.iter().find(is_open_text) {
-            // "Remind me to call Bob and then restart redis" may be one task or two requests.
-            Some((_, text)) => {
-                let is_task = analysis.sentence.tokens[text.start].is_imperative()
-                    && !analysis.sentence.tokens[text.start].is_han();
-                !(next.joint.intersects(Cues::ALSO | Cues::STOP)
-                    || next.joint.contains(Cues::THEN) && (!is_task || next.joint.contains(Cues::COMMA))
-                    || next.joint.contains(Cues::AND) && next.is_announced())
-            }
-            None => {
-                profile.is_topic()
-                    && (!next.joint.intersects(Cues::CONJUNCTION)
-                        || clauses[0].act.tells() && !next.joint.intersects(Cues::THEN | Cues::ALSO))
-            }
-        }
+        let Some((_, text)) = call.spans.iter().find(is_open_text) else {
+            let adds_to_story = clauses[0].act.tells() && !joint.intersects(Cues::THEN | Cues::ALSO);
+            return profile.is_topic() && (adds_to_story || !joint.intersects(Cues::CONJUNCTION));
+        };
+        // "Remind me to call Bob and then restart redis" may be one task or two requests.
+        let is_task = sentence.tokens[text.start].is_imperative() && !sentence.is_han(text.start);
+        let opens_request = joint.intersects(Cues::ALSO | Cues::STOP)
+            || joint.contains(Cues::THEN) && (!is_task || joint.contains(Cues::COMMA))
+            || joint.contains(Cues::AND) && next.is_announced();
+        !opens_request
     }
 
-    /// `clauses` as one command or, failing that, with one of them cut where no punctuation shows it.
+    /// `clauses` as one command or, failing that, with a cut that no word or punctuation shows for certain.
     fn finely(&self, clauses: &[Clause], earlier: Option<&BoundCall>) -> Parts {
         let mut best = self.command(clauses, earlier);
-        let is_hopeless = || self.cascade.may_use(Tier::Fuzzy) && self.reading().is_hopeless();
-        if best.is_complete() && best.calls()[0].confidence >= SURE_PART || is_hopeless() {
-            return [best].into_iter().collect();
+        if is_sure(&best) || self.allowed_reading().is_some_and(Reading::is_hopeless) {
+            return smallvec![best];
         }
-        // The second of "22 for me, 26 for her" has no verb to announce it.
-        let between = (1..clauses.len())
-            .filter(|at| !borders(clauses, false).any(|border| border == *at))
-            .map(|at| (Clauses::from_slice(clauses), at, false));
-        let within = clauses.iter().enumerate().flat_map(|(at, clause)| {
-            let with = move |halves: [Clause; 2]| {
-                ([&clauses[..at], &halves, &clauses[at + 1..]].into_iter().flatten().copied().collect(), at + 1, true)
-            };
-            clause.halves(self.analysis).take(MOST_HALVINGS).map(with)
-        });
         let mut lacking = None;
-        for (finer, border, is_new) in between.chain(within).take_while(|_| self.trials.get() < MOST_TRIALS) {
-            let may_ask = |clauses: &[Clause]| {
-                clauses.iter().any(|clause| {
-                    !clause.act.tells() && clause.act <= Act::Why || clause.act == Act::Plan || clause.act == Act::Done
-                })
-            };
-            // A noun alone, or a verb alone, is a part of its neighbour.
-            let is_word = |clauses: &[Clause]| matches!(clauses, [only] if only.verbs(self.analysis).first().map_or(only.core.indices().all(|at| !self.analysis.marks(at).intersects(Marks::VALUE)) && !only.act.asks(), |verb| verb.span == only.core && (finer[border].cut == Cut::Possible || verb.actions.intersects(Actions::CANCEL | Actions::REMOVE))));
-            if [&finer[..border], &finer[border..]].into_iter().all(|half| may_ask(half) && !is_word(half)) {
-                let first = self.command(&finer[..border], earlier);
-                if let Some(last) = first
-                    .verdict
-                    .as_ref()
-                    .ok()
-                    .and_then(|calls| calls.last())
-                    .filter(|last| !self.goes_on(last, &finer[..border], &finer[border]))
-                {
-                    let rest = self.commands(&finer[border..], Some(last));
-                    let is_other = rest[0].calls().iter().all(|call| self.differs(call, last));
-                    let parts: Parts = [first.clone()].into_iter().chain(rest).collect();
-                    if is_other
-                        && self.bears_out(&parts, &finer[border..], &best)
-                        && parts.iter().all(|part| part.is_complete() && part.calls()[0].confidence >= SURE_PART)
-                    {
-                        return parts;
-                    } else if is_other
-                        && are_allowed(&parts)
-                        && finer[border].joint.intersects(Cues::CONJUNCTION)
-                        && parts[0].calls()[0].tool != parts[1].calls()[0].tool
-                    {
-                        lacking.get_or_insert(parts);
-                    }
+        for (finer, border) in self.guesses(clauses).take_while(|_| self.may_guess()) {
+            if let Some(parts) = self.split_by_guess(&finer, border, earlier) {
+                if parts.iter().all(is_sure) && self.bears_out(&parts, &finer[border], &best) {
+                    return parts;
+                }
+                // 先查航班再查天气: two tools, whose arguments can be asked for.
+                let is_joined = finer[border].joint.intersects(Cues::CONJUNCTION);
+                if is_joined && are_allowed(&parts) && parts[0].calls()[0].tool != parts[1].calls()[0].tool {
+                    lacking.get_or_insert(parts);
                 }
             }
-            if is_new {
-                let halved = self.command(&finer, earlier);
-                best = if halved.is_complete() { best.or_better(halved) } else { best };
-            }
+            // One half may be an aside to the other.
+            let halved = (finer.len() > clauses.len()).then(|| self.command(&finer, earlier));
+            best = halved.into_iter().filter(Part::is_complete).fold(best, Part::or_better);
         }
-        lacking.filter(|_| !best.is_complete()).unwrap_or_else(|| [best].into_iter().collect())
+        lacking.filter(|_| !best.is_complete()).unwrap_or_else(|| smallvec![best])
     }
 
-    /// Whether two commands are likelier than the `whole`, where only a guess cuts before the clauses of the `second`.
-    fn bears_out(&self, parts: &[Part], second: &[Clause], whole: &Part) -> bool {
+    /// The clauses, perhaps with one halved, and the place among them where a second command may begin.
+    fn guesses<'c>(&'c self, clauses: &'c [Clause]) -> impl Iterator<Item = (Clauses, usize)> + 'c {
+        // The second of "22 for me, 26 for her" has no verb to announce it.
+        let between =
+            (1..clauses.len()).filter(|at| !is_border(clauses, *at)).map(|at| (Clauses::from_slice(clauses), at));
+        let within = clauses.iter().enumerate().flat_map(move |(at, clause)| {
+            let with = move |halves: [Clause; 2]| {
+                [&clauses[..at], &halves, &clauses[at + 1..]].into_iter().flatten().copied().collect()
+            };
+            clause.halves(self.analysis).take(MOST_HALVINGS).map(move |halves| (with(halves), at + 1))
+        });
+        between.chain(within)
+    }
+
+    fn split_by_guess(&self, clauses: &[Clause], border: usize, earlier: Option<&BoundCall>) -> Option<Parts> {
+        let (before, after) = clauses.split_at(border);
+        (self.may_be_command(before, after[0].cut) && self.may_be_command(after, after[0].cut)).then_some(())?;
+        let first = self.command(before, earlier);
+        let last = first.verdict.as_ref().ok()?.last().filter(|last| !self.goes_on(last, before, &after[0]))?;
+        let rest = self.commands(after, Some(last));
+        self.differs(&rest[0], last).then(|| [first.clone()].into_iter().chain(rest).collect())
+    }
+
+    /// A noun alone, or a verb alone, is a part of its neighbour: 停止|导航.
+    fn may_be_command(&self, clauses: &[Clause], cut: Cut) -> bool {
+        let may_ask = |act: Act| act <= Act::Done || act.asks();
+        let is_word = |only: &Clause| match only.verbs(self.analysis).first() {
+            Some(verb) => {
+                verb.span == only.core
+                    && (cut == Cut::Possible || verb.actions.intersects(Actions::CANCEL | Actions::REMOVE))
+            }
+            None => !only.act.asks() && !self.has_value(only),
+        };
+        clauses.iter().any(|clause| may_ask(clause.act)) && !matches!(clauses, [only] if is_word(only))
+    }
+
+    fn has_value(&self, clause: &Clause) -> bool {
+        clause.core.indices().any(|at| self.analysis.marks(at).intersects(Marks::VALUE))
+    }
+
+    /// Whether two commands are likelier than the `whole`, where only a guess cuts before the `second`.
+    fn bears_out(&self, parts: &[Part], second: &Clause, whole: &Part) -> bool {
+        /// The chance at which the classifier's choice for the whole sentence counts.
+        const LIKELY: f32 = 0.3;
+        if second.cut == Cut::Certain && !second.act.tells() {
+            return true;
+        }
         let is_part = |tool: ToolId| parts.iter().flat_map(Part::calls).any(|call| call.tool == tool);
-        let likeliest = self.cascade.may_use(Tier::Fuzzy).then(|| self.reading().best()).flatten();
-        let is_third = likeliest.is_some_and(|(tool, chance)| chance > 0.3 && !is_part(tool));
-        let request = &second[0];
-        let has_verb = request.verbs(self.analysis).iter().any(|verb| !verb.actions.is_empty());
-        let has_value = request.core.indices().any(|at| self.analysis.marks(at).intersects(Marks::VALUE));
-        let is_question = request.act.asks()
-            && (request.cut != Cut::Possible || self.analysis.sentence.tokens[request.core.start].is_han());
-        let stands = has_verb || is_question || request.is_announced() || has_value && request.act == Act::Fragment;
-        request.cut == Cut::Certain && !request.act.tells()
-            || stands && !is_third && (request.cut == Cut::Likely || !whole.is_complete())
-    }
-
-    /// The best verdict on `clauses` as one command, whichever of them is the request.
-    fn command(&self, clauses: &[Clause], earlier: Option<&BoundCall>) -> Part {
-        let mut best = Part {
-            joint: clauses[0].joint,
-            tier: Tier::Regex,
-            verdict: Err(Refusal { nearness: -1.0, ..Refusal::because(Reason::NoPattern) }),
-        };
-        for head in Command::heads(self.analysis, clauses).take(MOST_HEADS) {
-            if self.trials.replace(self.trials.get() + 1) >= MOST_TRIALS + MOST_CALLS {
-                break;
-            }
-            let (tier, verdict) = self.ask_tiers(Command { analysis: self.analysis, clauses, head, earlier });
-            best = best.or_better(Part { joint: clauses[0].joint, tier, verdict });
-            if best.is_complete() {
-                break;
-            }
-        }
-        best
-    }
-
-    /// Asks the tiers in order of cost, and stops at the first that is sure.
-    fn ask_tiers(&self, command: Command) -> (Tier, Verdict) {
-        let (router, clauses) = (self.cascade.router, command.clauses);
-        let contest = |threshold: f32| {
-            let mut contest = Contest::new(self.analysis, self.cascade.scope(), Some(command), threshold);
-            contest.minutes = self.minutes;
-            contest
-        };
-        let mut regex = contest(router.min_confidence().min(DEFAULT_MIN_CONFIDENCE));
-        let (details, last) = (command.with_details(), clauses.len() - 1);
-        let mut extents = SmallVec::<[_; 4]>::from_slice(&[
-            (0, last),
-            (command.head, last),
-            (*details.start(), *details.end()),
-            (command.head, command.head),
-        ]);
-        extents.sort_unstable_by_key(|(first, last)| (std::cmp::Reverse(last - first), *first));
-        extents.dedup();
-        for (first, last) in extents {
-            let core = clauses[first].core.with(clauses[last].core);
-            if self.matches_whole || core != self.analysis.sentence.trim(self.analysis.sentence.whole()) {
-                router.regex.propose(&mut regex, clauses[first].span.with(clauses[last].span), core);
-            }
-        }
-        let is_settled = regex.is_won();
-        let regex = regex.verdict();
-        if is_settled || !self.cascade.may_use(Tier::Fuzzy) {
-            return (Tier::Regex, regex);
-        }
-        let mut fuzzy = contest(router.min_confidence());
-        self.reading().propose(&mut fuzzy);
-        match (regex, fuzzy.verdict()) {
-            (Ok(begun), Ok(whole))
-                if whole[0].tool == begun[0].tool && whole[0].is_complete() && begun[0].bound.begun.is_empty() =>
-            {
-                (Tier::Fuzzy, Ok(whole))
-            }
-            (begun @ Ok(_), _) => (Tier::Regex, begun),
-            // A template that matched and failed knows more than a tier that is merely unsure.
-            (Err(first), Err(second)) if first.reason != Reason::NoPattern && second.proposed.is_empty() => {
-                (Tier::Regex, Err(first))
-            }
-            (_, fuzzy) => (Tier::Fuzzy, fuzzy),
-        }
+        let likeliest = self.allowed_reading().and_then(Reading::best);
+        let names_a_third = likeliest.is_some_and(|(tool, chance)| chance > LIKELY && !is_part(tool));
+        // "What events | are coming up" is one question.
+        let asks =
+            second.act.asks() && (second.cut != Cut::Possible || self.analysis.sentence.is_han(second.core.start));
+        let stands = asks
+            || second.is_announced()
+            || !second.verbs(self.analysis).is_empty()
+            || second.act == Act::Fragment && self.has_value(second);
+        stands && !names_a_third && (second.cut == Cut::Likely || !whole.is_complete())
     }
 
     /// In "restart nginx and stop redis in production", nginx must not get the default environment.
     fn may_share_an_argument(&self, calls: &[BoundCall]) -> bool {
         let params = |call: &BoundCall| self.cascade.router.catalog[call.tool].signature.params.iter().enumerate();
         let is_said_otherwise = |name: &str, own: &BoundCall| {
-            let others = calls.iter().filter(|other| other.bound.args.get(name) != own.bound.args.get(name));
-            others.into_iter().any(|other| params(other).any(|(index, param)| param.name == name && other.says(index)))
+            let mut others = calls.iter().filter(|other| other.bound.args.get(name) != own.bound.args.get(name));
+            others.any(|other| params(other).any(|(index, param)| param.name == name && other.says(index)))
         };
         calls.iter().any(|call| {
             params(call).any(|(index, param)| {
@@ -347,16 +239,11 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The clauses at which a second command may clearly begin, with any background that leads up to it.
-fn borders(clauses: &[Clause], is_tolerant: bool) -> impl Iterator<Item = usize> {
+/// Whether a second command may clearly begin at clause `at`, or the background that leads up to one.
+fn is_border(clauses: &[Clause], at: usize) -> bool {
     let asks = |clause: &Clause| clause.act.orders() || clause.act.asks() || clause.is_announced();
-    (1..clauses.len()).filter(move |at| {
-        let clause = &clauses[*at];
-        let leads_up = clause.joint.contains(Cues::STOP)
-            && !asks(&clauses[at - 1]) == false
-            && clauses
-                .get(at + 1)
-                .is_some_and(|next| asks(next) && !next.joint.intersects(Cues::STOP | Cues::CONJUNCTION));
-        asks(clause) || clause.joint.intersects(Cues::CONJUNCTION) || leads_up || is_tolerant
-    })
+    let leads_up = clauses[at].joint.contains(Cues::STOP)
+        && asks(&clauses[at - 1])
+        && clauses.get(at + 1).is_some_and(|next| asks(next) && !next.joint.intersects(Cues::STOP | Cues::CONJUNCTION));
+    asks(&clauses[at]) || clauses[at].joint.intersects(Cues::CONJUNCTION) || leads_up
 }

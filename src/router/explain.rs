@@ -1,6 +1,6 @@
 //! Shows a registry's author how a sentence was read and judged.
 
-use super::commands::Search;
+use super::search::Search;
 use super::{Doubted, Explained, Explanation, TierNote};
 use crate::judge::{BoundCall, Doubt, Reason, Refusal};
 use crate::text::Span;

@@ -4,11 +4,13 @@ mod advice;
 mod cascade;
 mod commands;
 mod compile;
+mod consult;
 mod decision;
 mod explain;
 mod lesson;
 mod order;
 mod query;
+mod search;
 
 pub use compile::{Learned, Revision, novel};
 pub use decision::{Decision, Doubted, Explained, Explanation, Outcome, TierNote};

@@ -157,6 +157,39 @@ impl<'a> Sentence<'a> {
         start.is_some_and(|start| self.meanings(Span::new(start, at)).any(|(meaning, _)| wanted.contains(&meaning)))
     }
 
+    /// Whether a phrase that starts at token `at` has this meaning.
+    pub fn means(&self, at: usize, meaning: Meaning) -> bool {
+        at < self.tokens.len() && self.phrase(at, &[meaning]).is_some()
+    }
+
+    /// Whether there is a token `at` with any of `cues`.
+    pub fn has(&self, at: usize, cues: Cues) -> bool {
+        self.cues_at(at).intersects(cues)
+    }
+
+    pub fn is_han(&self, at: usize) -> bool {
+        self.tokens.get(at).is_some_and(Token::is_han)
+    }
+
+    pub fn is_content(&self, at: usize) -> bool {
+        self.tokens.get(at).is_some_and(Token::is_content)
+    }
+
+    /// Whether token `at` is a 的.
+    pub fn is_glue(&self, at: usize) -> bool {
+        self.is_han(at) && self.means(at, Meaning::Glue)
+    }
+
+    pub fn is_numeral(&self, at: usize) -> bool {
+        let is_numeral = |(meaning, _)| matches!(meaning, Meaning::Numeral(_) | Meaning::Scale(_));
+        at < self.tokens.len() && self.meanings(Span::at(at)).any(is_numeral)
+    }
+
+    /// The start of the phrase that token `at` is part of.
+    pub fn phrase_start(&self, at: usize) -> usize {
+        self.phrase_before(at + 1).unwrap_or(at)
+    }
+
     /// `span` without the punctuation at its ends.
     pub fn trim(&self, mut span: Span) -> Span {
         while !span.is_empty() && self.tokens[span.start].is_pause() {

@@ -16,7 +16,7 @@ pub struct Contest<'a> {
     pub command: Option<Command<'a>>,
     /// The least confidence of a call.
     pub threshold: f32,
-    pub minutes: Option<&'a RefCell<Vec<Minute>>>,
+    minutes: Option<&'a RefCell<Vec<Minute>>>,
     /// The different readings that the judge has allowed.
     allowed: Vec<Calls>,
     refusal: Refusal,
@@ -50,6 +50,11 @@ impl<'a> Contest<'a> {
         Self { analysis, scope, command, threshold, minutes: None, allowed: Vec::new(), refusal, wants_review: false }
     }
 
+    /// Has each review noted in `minutes`.
+    pub fn with_minutes(self, minutes: Option<&'a RefCell<Vec<Minute>>>) -> Self {
+        Self { minutes, ..self }
+    }
+
     /// Enters what a template or pattern made of the words `matched`.
     pub fn enter_match(&mut self, tool: ToolId, arguments: Arguments, matched: Span, is_spelled_out: bool) {
         let hits = self.analysis.hits();
@@ -70,14 +75,13 @@ impl<'a> Contest<'a> {
         let review = self.scope.judge.review(self.scope.catalog, command, candidate);
         if let Some(minutes) = self.minutes {
             let Candidate { tool, arguments, hits, .. } = &review.candidate;
-            let all = self.analysis.clauses();
             minutes.borrow_mut().push(Minute {
                 tool: *tool,
                 confidence: review.confidence(),
                 doubts: review.doubts.to_vec(),
                 features: (!review.is_vetoed() && review.tolerance() == 0.0).then(|| review.features()),
                 calls: Judge::bind(self.scope.catalog, *tool, arguments, self.analysis, hits).unwrap_or_default(),
-                is_whole: command.whole().covers(all[0].core.with(all[all.len() - 1].core)),
+                is_whole: command.is_everything(),
             });
         }
         self.record(review.verdict(self.threshold));

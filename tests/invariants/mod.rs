@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use intentd::analysis::{Analysis, Context};
 use intentd::api::{Reply, Request};
 use intentd::args::{Args, convert, json_schema};
-use intentd::catalog::{Catalog, Example, Lessons, ToolId};
+use intentd::catalog::{Catalog, Example, ToolId};
 use intentd::daemon::{Framer, Line};
 use intentd::files::Source;
 use intentd::judge::{Judge, Reason};

@@ -93,7 +93,7 @@ impl Lattice<'_> {
         (chances, counts)
     }
 
-    /// The chance of the labels of `path`, against those that it leaves unused for the same spans.
+    /// The chance of the labels of `path`, less their `handicap`, against the unused labels on the same spans.
     pub fn chance_of_labels(&self, path: &[Segment], handicap: impl Fn(&Segment) -> f32) -> f32 {
         let odds_against = |own: &Segment| {
             let first = self.segments.partition_point(|other| other.span.start < own.span.start);

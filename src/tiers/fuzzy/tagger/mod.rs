@@ -15,6 +15,7 @@ use crate::grammar::Hit;
 use crate::text::Span;
 use features::{FRAME, Observer};
 use gazetteer::{Gazetteer, name_key};
+use lattice::Segment;
 use model::{Lesson, Model};
 
 /// A longer sentence is not tagged, and so goes to the next tier.
@@ -134,7 +135,7 @@ impl Taggers {
             ty.is_array() || matches!(ty.kind, Kind::Datetime)
         };
         let Some((path, score)) = lattice.best(&is_repeatable) else { return nothing(0.0) };
-        let argument = |segment: &lattice::Segment| {
+        let argument = |segment: &Segment| {
             let (param, own) = (tagger.params[segment.label], segment.span.shifted(span.start as isize));
             let mention = mentions.iter().find(|(label, mention)| (*label, mention.span) == (segment.label, own));
             mention.map_or_else(
@@ -142,22 +143,15 @@ impl Taggers {
                 |(_, mention)| Argument { param, given: mention.given, span: mention.span },
             )
         };
-        let is_guessed = |segment: &lattice::Segment| params[tagger.params[segment.label]].ty.is_free_text();
-        let on_path = |segment: &&mut lattice::Segment| {
-            path.iter().any(|own| (own.span, own.label) == (segment.span, segment.label) && is_guessed(own))
-        };
-        lattice.segments.iter_mut().filter(on_path).for_each(|segment| segment.score -= UNEARNED_LEAD);
-        let score = score - UNEARNED_LEAD * path.iter().filter(|own| is_guessed(own)).count() as f32;
-        let chance = (f64::from(score).exp() / lattice.sums().total) as f32;
-        let chance = if chance.is_finite() { chance.min(1.0) } else { 0.0 };
-        // Nothing but the tagger can say where one name ends and another begins.
-        let names_touch = path.windows(2).any(|pair| {
-            pair.iter().all(is_guessed)
-                && pair[1].span.start <= pair[0].span.end + 1
-                && analysis.sentence.tokens[span.start + pair[1].span.start].is_han()
-        });
-        let roles = if names_touch { chance.sqrt() } else { 1.0 }
-            .min(lattice.chance_of_labels(&path, |own| if is_guessed(own) { UNEARNED_LEAD } else { 0.0 }));
+        let is_guessed = |segment: &Segment| params[tagger.params[segment.label]].ty.is_free_text();
+        let handicap = |segment: &Segment| if is_guessed(segment) { UNEARNED_LEAD } else { 0.0 };
+        let roles = lattice.chance_of_labels(&path, handicap);
+        let is_on_path =
+            |segment: &&mut Segment| path.iter().any(|own| (own.span, own.label) == (segment.span, segment.label));
+        lattice.segments.iter_mut().filter(is_on_path).for_each(|segment| segment.score -= handicap(segment));
+        let score = score - path.iter().map(handicap).sum::<f32>();
+        let chance = Some((f64::from(score).exp() / lattice.sums().total) as f32).filter(|chance| chance.is_finite());
+        let chance = chance.unwrap_or(0.0).min(1.0);
         Tagging { arguments: path.iter().map(argument).collect(), chance, roles }
     }
 }

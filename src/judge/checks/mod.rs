@@ -1,0 +1,61 @@
+//! Looks at a candidate from each side, and notes the evidence for it and the doubts against it.
+
+mod act;
+mod action;
+mod asides;
+mod background;
+mod cuts;
+mod leftovers;
+mod object;
+mod roles;
+mod text;
+mod text_contents;
+mod text_edges;
+mod words;
+
+use super::confidence::Evidence;
+use super::profile::frame;
+use super::{Doubt, Review, Support};
+
+impl Review<'_> {
+    pub(super) fn check(&mut self) {
+        self.weigh_support();
+        self.check_act();
+        self.check_asides();
+        self.check_action();
+        self.check_roles();
+        self.check_text();
+        // The classifier knows a well-taught tool's words better than a profile does.
+        if self.tolerance() == 1.0 {
+            self.check_leftovers(self.request);
+            self.check_keyword();
+        } else {
+            self.check_words();
+            self.check_object();
+        }
+    }
+
+    fn weigh_support(&mut self) {
+        let Support { score, lead, frame_lead, whole_lead, open_lead, tagging, .. } =
+            if self.is_elliptical { Support::REPEATED } else { self.candidate.support };
+        let is_matched = !self.candidate.matched.is_empty();
+        let frame = frame(self.sentence, self.command.span(self.command.with_details()), &self.candidate.arguments);
+        let is_known = !is_matched && self.profile.frames.contains(&frame);
+        // In a known frame, only the words of arguments can have drawn the classifier elsewhere.
+        let least = if is_known { 0.0 } else { -1.0 };
+        for (evidence, amount) in [
+            (Evidence::Base, 1.0),
+            (Evidence::Matched, f32::from(is_matched)),
+            (Evidence::KnownFrame, f32::from(is_known)),
+            (Evidence::Score, score.clamp(least, 1.0)),
+            (Evidence::Lead, lead.clamp(least, 1.0)),
+            (Evidence::WholeLead, whole_lead.clamp(least, 1.0)),
+            (Evidence::FrameLead, frame_lead.clamp(-1.0, 1.0)),
+            (Evidence::OpenLead, open_lead.clamp(-1.0, 1.0)),
+            (Evidence::Tagging, tagging.ln().max(-4.0)),
+        ] {
+            self.evidence[evidence as usize] = amount;
+        }
+        self.doubt_if(!is_known && lead.max(whole_lead).max(frame_lead) < 0.0, Doubt::Behind, self.request.core);
+    }
+}
