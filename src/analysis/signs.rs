@@ -95,7 +95,7 @@ impl Reader<'_> {
             self.found = (act, at);
         }
         let asks = !is_value && token.has(Cues::REQUEST) && !token.has(Cues::WEAK) && self.found.0 <= Act::Order;
-        self.is_order |= if token.is_han() { asks } else { opens_order };
+        self.is_order |= if token.is_han() { asks } else { opens_order || asks && token.phrase_len > 1 };
         self.has_verb |= is_action;
         self.has_topic |= is_value || token.is_content() && !is_verb;
         self.says_something |= is_value

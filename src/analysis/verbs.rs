@@ -48,7 +48,9 @@ impl Clause {
             |at: usize| sentence.tokens[at].is_imperative() || self.is_announced() && sentence.has(at, Cues::GERUND);
         let first = self.first_word(analysis).filter(|at| is_verb(analysis, *at) && is_order(*at));
         let first = first.map(|at| Verb::at(sentence, at)).filter(|verb| sentence.is_word_edge(verb.span.end));
-        let is_causative = first.map_or(self.is_announced(), |first| first.actions.contains(Actions::LIGHT));
+        // "It needs to be cancelled".
+        let is_wanted = || self.is_announced() || self.core.indices().any(|at| sentence.has(at, Cues::REQUEST));
+        let is_causative = first.map_or_else(is_wanted, |first| first.actions.contains(Actions::LIGHT));
         let result = is_causative.then(|| self.result(analysis)).flatten();
         result.or_else(|| first.map(|verb| self.with_particle(sentence, verb))).into_iter().collect()
     }

@@ -64,7 +64,8 @@ pub fn mentions_of<'a>(
             .filter(is_listed)
             .filter_map(|hit| hit.span)
             .find(|part| part.end == mention.span.end && part.start > mention.span.start);
-        let day = part.map(|part| Span::new(mention.span.start, part.start));
+        let end = part.and_then(|part| (mention.span.start..part.start).rfind(|at| analysis.sentence.is_content(*at)));
+        let day = end.map(|last| Span::new(mention.span.start, last + 1));
         if let Some((span, value)) = day.and_then(|span| Some((span, analysis.read(Reader::When, span)?))) {
             *mention = Mention { span, given: Given::Typed(value, analysis.sentence.written(span)), ..*mention };
         }
@@ -103,8 +104,8 @@ fn listed<'a>(list: ListId, analysis: &Analysis<'a>, hits: &[Hit], within: Span)
         let (span, value) = same[0];
         // One that lies inside a longer one is no mention.
         (span.end > reached).then(|| reached = span.end)?;
-        let weak =
-            span.len() < 3 && span.indices().all(|index| !sentence.tokens[index].is_content()) && !is_particle(span);
+        let is_small = |at: usize| !sentence.is_content(at) && !sentence.has(at, Cues::VALUE);
+        let weak = span.len() < 3 && span.indices().all(is_small) && !is_particle(span);
         // If the words stand for several values, the binder finds that.
         let is_one = same.iter().all(|(_, other)| *other == value);
         Some(Mention {

@@ -68,11 +68,12 @@ doubts! {
     VerbAsNoun: Opposite, -2.0, "is the verb of no example of {tool}; add one if it should be";
     SecondAction: Opposite, -3.0, "may be another action than that of {tool}; add an example with it if it is not";
     UnknownVerb: UnexplainedWords, -5.0, ADD_WORDS;
+    VerbInQuestion: UnexplainedWords, -1.0, ADD_WORDS;
     NoAction: BareValue, -1.0, "does not say to do what {tool} does; add such an example if it should";
     BareValue: BareValue, VETO, "is a value, with nothing to say what is wanted of it";
     NoEvidence: LowConfidence, VETO, "has no word of {tool}; add an example like it";
     TextAlone: LowConfidence, -1.5, "has no word of {tool} around its free text; add an example like it";
-    Behind: LowConfidence, -1.0, "is more like another tool than {tool}; add an example like it";
+    Behind: LowConfidence, -1.0, "is too little like the examples of {tool}; add one like it";
     NoOwnNoun: UnexplainedWords, -1.0, "lacks the words that the examples of {tool} name their object with; add one like it";
     OtherObject: UnexplainedWords, -3.0, "may be another object than that of {tool}; add an example with it if it is not";
 

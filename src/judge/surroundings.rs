@@ -59,7 +59,10 @@ pub fn amount(sentence: &Sentence, clause: &Clause, span: Span) -> Option<Amount
     let next = Some(span.end).filter(|next| *next < clause.core.end);
     let is_added_to = next.is_some_and(|next| sentence.means(next, Meaning::To));
     let shifts = |at: usize| {
-        let actions = sentence.tokens[at].actions;
+        let token = &sentence.tokens[at];
+        // The "up" of "sign me up" raises nothing.
+        let verb = sentence.tokens[clause.core.start].with_particle(token).filter(|_| token.has(Cues::PARTICLE));
+        let actions = verb.map_or(token.actions, |(actions, _)| actions);
         actions.intersects(Actions::SHIFT) && !actions.intersects(Actions::CREATE | Actions::REMOVE | Actions::LOOK)
             || actions.contains(Actions::ADD) && (actions.contains(Actions::RAISE) || is_added_to && at < span.start)
     };

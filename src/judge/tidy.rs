@@ -1,7 +1,7 @@
 //! Trims a candidate's free text of the words around it, which a few examples cannot teach a tagger.
 
 use super::Review;
-use super::profile::{Usage, is_placeholder};
+use super::profile::{Usage, is_placeholder, only_verb};
 use crate::analysis::Marks;
 use crate::args::Argument;
 use crate::text::{Actions, Cues, Meaning, Span};
@@ -17,7 +17,10 @@ impl Review<'_> {
             }
             let usage = &self.profile.params[argument.param];
             let span = if is_well_taught { argument.span } else { self.tidied(usage, argument.span) };
-            if !usage.style.has_small_value && is_placeholder(self.analysis, span) {
+            // 给厨房传个话 has only the tool's own verb where the message would be.
+            let is_own_verb = self.sentence.is_han(span.start)
+                && only_verb(self.sentence, span).is_some_and(|verb| verb.span.len() > 1 && self.profile.does(&verb));
+            if !usage.style.has_small_value && (is_own_verb || is_placeholder(self.analysis, span)) {
                 self.candidate.arguments.remove(at);
             } else if span != argument.span {
                 self.candidate.arguments[at] = Argument::words(argument.param, span, self.analysis);

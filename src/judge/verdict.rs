@@ -125,15 +125,20 @@ impl Review<'_> {
     fn refusal(&self, threshold: f32) -> Refusal {
         /// Below this chance of the tool, what else is wrong is beside the point.
         const PLAUSIBLE: f32 = 0.5;
+        /// From this chance on, an author may want to hear which tool came nearest.
+        const NEAR: f32 = 0.2;
         let Support { chance, tagging, .. } = self.candidate.support;
         let is_cause = |doubt: Doubt| doubt.is_veto() || chance >= threshold || self.profile.tolerance < 0.5;
         match self.gravest().filter(|(doubt, _)| chance >= PLAUSIBLE && is_cause(*doubt)) {
-            Some((doubt, span)) => {
-                let advice = doubt.advice().replace("{tool}", &format!("`{}`", self.tool.name));
-                Refusal::detailed(doubt.reason(), format!("\"{:.80}\" {advice}", self.sentence.written(span)))
-            }
+            Some((doubt, words)) => self.refusal_for(doubt, words),
             None if chance >= threshold && tagging < 0.99 => Refusal::because(Reason::UnsureArguments),
+            None if chance >= NEAR => self.refusal_for(Doubt::Behind, self.request.core),
             None => Refusal::because(Reason::LowConfidence),
         }
+    }
+
+    fn refusal_for(&self, doubt: Doubt, words: Span) -> Refusal {
+        let advice = doubt.advice().replace("{tool}", &format!("`{}`", self.tool.name));
+        Refusal::detailed(doubt.reason(), format!("\"{:.80}\" {advice}", self.sentence.written(words)))
     }
 }

@@ -43,6 +43,9 @@ impl Search<'_> {
             return (Tier::Regex, Err(Refusal::detailed(Reason::TooManyCalls, detail)));
         }
         let mut parts = self.commands(clauses, None);
+        if let Some(own) = self.as_example(&parts) {
+            parts = smallvec![own];
+        }
         let tier = parts.iter().map(|part| part.tier).max().unwrap_or(Tier::Regex);
         if parts.len() == 1 {
             return (tier, parts.remove(0).verdict.map(SmallVec::into_vec));
@@ -83,7 +86,10 @@ impl Search<'_> {
         let ((before, after), joint) = (clauses.split_at(border), clauses[border].joint);
         let is_background =
             |test: &dyn Fn(&Clause) -> bool| !joint.intersects(Cues::CONJUNCTION) && before.iter().all(test);
-        if is_background(&|clause| clause.act.tells()) {
+        // "Order A-12, I want to complain" asks for one thing.
+        let is_heading =
+            |clause: &Clause| clause.act == Act::Fragment && after[0].is_announced() && !joint.contains(Cues::STOP);
+        if is_background(&|clause| clause.act.tells() || is_heading(clause)) {
             return None;
         }
         let mut parts = self.finely(before, earlier);

@@ -112,6 +112,19 @@ impl<'a> Search<'a> {
         best
     }
 
+    /// The verdict on a tool's own example, if a loose template or a cut has led `parts` elsewhere.
+    pub fn as_example(&self, parts: &[Part]) -> Option<Part> {
+        let tool = self.cascade.router.fuzzy.class_of_verbatim(&self.analysis.sentence)?;
+        let is_own = |part: &Part| part.verdict.as_ref().is_ok_and(|calls| calls[0].tool.0 == tool);
+        let reading = self.allowed_reading().filter(|_| !parts.iter().all(is_own))?;
+        let clauses = self.analysis.clauses();
+        let head = Command::heads(self.analysis, clauses).next()?;
+        let command = Command { analysis: self.analysis, clauses, head, earlier: None };
+        let mut contest = self.contest(command, self.cascade.router.min_confidence());
+        reading.propose(&mut contest);
+        Some(Part { joint: Cues::empty(), tier: Tier::Fuzzy, verdict: contest.verdict() }).filter(is_own)
+    }
+
     fn contest<'c>(&'c self, command: Command<'c>, threshold: f32) -> Contest<'c> {
         Contest::new(self.analysis, self.cascade.scope(), Some(command), threshold).with_minutes(self.minutes)
     }

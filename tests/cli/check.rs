@@ -112,3 +112,15 @@ fn never_prints_a_key_that_was_pasted_in() {
         ran.out
     );
 }
+
+#[test]
+fn warns_of_an_example_that_leads_elsewhere() {
+    let folder = Folder::with(
+        "tools:
+  - {name: lamp, examples: [lights out, turn on the lamp, lamp on]}
+  - {name: sleep, templates: [lights out], examples: [good night, time for bed]}",
+    );
+    let ran = folder.run(&["check"]);
+    assert!(ran.out.contains("the example \"lights out\" of `lamp` leads to `sleep`"), "{}", ran.out);
+    assert_eq!(ran.code, Some(0));
+}

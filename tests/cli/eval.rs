@@ -98,3 +98,20 @@ fn a_baseline_shows_what_an_edit_changed() {
     let out = folder.run(&["eval", "--baseline", "old.json", "f.jsonl"]).out;
     assert!(out.contains("1 changed since the baseline\nbetter f.jsonl:1: \"zodiac\""), "{out}");
 }
+
+#[test]
+fn the_thresholds_table_counts_whole_calls_as_the_headline_does() {
+    let product = format!("{ROOT}/fixtures/products/shop");
+    let ran = Folder::empty().run(&[
+        "eval",
+        "--json",
+        "-r",
+        &format!("{product}/registry.yaml"),
+        &format!("{product}/traffic.jsonl"),
+    ]);
+    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    let [lowest, in_use] = [0, 4].map(|row| &report["thresholds"][row]);
+    assert_eq!([&in_use["coverage"], &in_use["precision"]], [&report["answered"], &report["precision"]]);
+    assert!(lowest["coverage"].as_f64() > in_use["coverage"].as_f64());
+    assert!(lowest["precision"].as_f64() < in_use["precision"].as_f64());
+}

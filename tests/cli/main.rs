@@ -11,12 +11,13 @@ mod doors;
 mod eval;
 mod execute;
 mod fuzzy;
-mod guards;
 mod import;
+mod judge;
 mod layout;
 mod learning;
 mod limits;
 mod llm;
+mod products;
 mod regex;
 mod reload;
 #[path = "../support/mod.rs"]

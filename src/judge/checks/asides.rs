@@ -1,7 +1,6 @@
 //! Can the clauses around the request be set aside?
 
 use crate::analysis::{Act, Clause, Cut, Verb};
-use crate::args::Argument;
 use crate::judge::{Doubt, Review};
 use crate::text::{Actions, Cues, Meaning, Span};
 
@@ -110,7 +109,9 @@ impl<'a> Review<'a> {
             _ if self.is_awaited(aside) => Doubt::Conditional,
             // "Sam said, stop it".
             Act::Hearsay if !is_after && sign_end + 1 >= clause.core.end => Doubt::Told,
-            Act::Prohibition if self.is_about_tool(clause) => Doubt::ProhibitionAside,
+            Act::Prohibition if self.is_about_tool(clause) && (is_after || !self.has_other_value(clause)) => {
+                Doubt::ProhibitionAside
+            }
             _ if is_after && clause.joint.contains(Cues::BUT) => Doubt::Objection,
             Act::Order | Act::Permission if aside.is_detail => return None,
             Act::Order | Act::Permission => self.doubt_of_order(aside),
@@ -133,21 +134,23 @@ impl<'a> Review<'a> {
     fn forbids_request(&self, aside: &Aside) -> bool {
         let mut words = (aside.sign + 1..aside.clause.core.end).map(|at| Verb::at(self.sentence, at));
         let is_own = words.find(|verb| !verb.actions.classes().is_empty()).is_some_and(|verb| self.profile.does(&verb));
-        self.is_bare_negation(aside.clause)
-            || is_own && (aside.is_after || aside.clause.verbs(self.analysis).is_empty())
+        self.is_bare_negation(aside.clause) || is_own && (aside.is_after || !self.has_other_value(aside.clause))
+    }
+
+    /// Whether `clause` has a second value for one of the call's arguments.
+    fn has_other_value(&self, clause: &Clause) -> bool {
+        let mut values = self.said().flat_map(|own| self.mentions(self.type_of(own), clause.core));
+        values.any(|other| !self.is_explained(other.span.start) && self.said().all(|own| own.given != other.given))
     }
 
     /// Whether it corrects the request in a way that the analysis could not carry out.
     fn takes_back(&self, Aside { clause, is_after, act, .. }: &Aside) -> bool {
         let corrects = (clause.span.start..=clause.core.start).any(|at| self.sentence.has(at, Cues::CORRECTION))
             && !clause.opening.contains(Cues::CORRECTION | Cues::COURTESY);
-        let has_other_value = |own: &Argument| {
-            self.mentions(self.type_of(own), clause.core).iter().any(|other| !self.is_explained(other.span.start))
-        };
         // "Make it 3".
         let replaces = || {
             self.sentence.phrase(clause.core.start, &[Meaning::Instead]).is_some_and(|len| len > 1)
-                && self.said().any(has_other_value)
+                && self.has_other_value(clause)
         };
         let follows_request = *is_after || self.command.earlier.is_some();
         *is_after && (corrects || replaces()) || follows_request && *act == Act::Denial && self.is_bare_negation(clause)

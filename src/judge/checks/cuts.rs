@@ -1,7 +1,7 @@
 //! Where no punctuation parts an aside from the request, is it a clause of its own, or the request's subject or object?
 
 use super::asides::Aside;
-use crate::analysis::{Act, Cut, Marks};
+use crate::analysis::{Act, Clause, Cut, Marks};
 use crate::judge::{Doubt, Review};
 use crate::text::Cues;
 
@@ -10,6 +10,8 @@ impl Review<'_> {
         Some(match aside.border.cut {
             Cut::Certain => return None,
             _ if !self.stands_alone(aside) || self.dangles(aside) => Doubt::NoClause,
+            // 我不申请|退款.
+            _ if !aside.is_after && aside.act == Act::Denial && self.ends_in_verb(aside.clause) => Doubt::NoClause,
             _ if self.is_whole_order() && self.gives_a_state(aside) => Doubt::ClearCut,
             Cut::Likely => Doubt::LikelyCut,
             Cut::Possible => Doubt::PossibleCut,
@@ -41,6 +43,14 @@ impl Review<'_> {
         last.has(Cues::DETERMINER | Cues::PREPOSITION) && !last.has(Cues::REFERENCE | Cues::PARTICLE)
             || self.sentence.is_glue(end)
             || last.is_han() && last.has(Cues::REMARK | Cues::HEARSAY | Cues::NEGATION) && !last.has(Cues::DONE)
+    }
+
+    /// Whether `clause` has a verb of the tool's, with no object of its own.
+    fn ends_in_verb(&self, clause: &Clause) -> bool {
+        clause
+            .verbs(self.analysis)
+            .last()
+            .is_some_and(|verb| self.profile.does(verb) && verb.span.end + 1 >= clause.span.end)
     }
 
     /// Whether the request has its own verb, and does not end as a report does: 小王把暖气打开了.

@@ -40,7 +40,10 @@ impl Review<'_> {
         let unknown = self.doubts.iter().find_map(|(doubt, words)| {
             matches!(doubt, UnknownWord | UnknownModifier | UnknownHead | UnknownPhrase).then_some(*words)
         });
-        let is_text_alone = !has_word && self.free_text().next().is_some() && !habits.contains(Habits::BARE_VALUE);
+        let is_text_alone = !has_word
+            && self.free_text().next().is_some()
+            && !habits.contains(Habits::BARE_VALUE)
+            && !self.has_evidence(Evidence::KnownFrame);
         match unknown {
             _ if !has_word && self.said().next().is_none() => self.doubt(Doubt::NoEvidence, core),
             None if is_text_alone => self.doubt(Doubt::TextAlone, core),

@@ -43,7 +43,11 @@ impl Review<'_> {
             && !sentence.has(span.end, Cues::FILLER)
             && !sentence.has(span.start, Cues::IDIOM | Cues::FILLER);
         let is_one = param.ty.is_quantity() && (counts || param.default.as_ref().is_some_and(|default| default == 1));
+        // "Fourth period".
+        let usage = &self.profile.params[argument.param];
+        let is_named = sentence.is_content(span.end) && usage.described.contains(&sentence.root(span.end));
         !is_one
+            && !is_named
             && param.ty.reader().is_none_or(|reader| reader == Reader::Number)
             && (param.ty.is_text() || !self.candidate.matched.covers(span))
             && self.mentions(&param.ty, span).iter().any(|mention| mention.weak)

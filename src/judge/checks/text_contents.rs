@@ -4,7 +4,7 @@ use super::text::Text;
 use crate::analysis::{Act, Clause};
 use crate::args::Argument;
 use crate::judge::confidence::Evidence;
-use crate::judge::profile::{CLAUSAL, SMALL, find_plain, find_verb, length, opens_with_verb, telling_key};
+use crate::judge::profile::{CLAUSAL, SMALL, find_plain, find_verb, length, only_verb, opens_with_verb, telling_key};
 use crate::judge::{Doubt, Review};
 use crate::text::{Actions, Cues, Span, Token};
 use crate::values::{Found, Reader};
@@ -38,8 +38,7 @@ impl Review<'_> {
             self.doubt_wording(text, Doubt::LongText, span);
         }
         // 播放暂停 names no song.
-        let undoes = self.sentence.phrase_at(span.start) == span
-            && find_plain(analysis, span, |token| token.actions.intersects(Actions::UNDOING)) == Some(span.start);
+        let undoes = only_verb(self.sentence, span).is_some_and(|verb| verb.actions.intersects(Actions::UNDOING));
         self.doubt_if(undoes && style.seen > 0, Doubt::OtherAction, span);
         if text.is_prose {
             self.check_prose(span);

@@ -216,7 +216,7 @@ impl Review<'_> {
         let found = [
             (span.indices().any(is_name), Doubt::UnknownName),
             (span.indices().any(|at| self.is_rivals(span, at)), Doubt::RivalWord),
-            (span.indices().any(is_verb) && !self.act.asks(), Doubt::SecondAction),
+            (span.indices().any(is_verb), if self.act.asks() { Doubt::VerbInQuestion } else { Doubt::SecondAction }),
             (is_request && owns, Doubt::UnknownOwner),
             (is_request && span.len() > 1 && sentence.has(span.end, Cues::CONSEQUENCE), Doubt::Conditional),
             (is_request && self.candidate.matched.overlaps(clause.core), Doubt::Unmatched),
@@ -238,8 +238,8 @@ impl Review<'_> {
         self.doubt_if(waits || offers_choice, Doubt::Conditional, rest);
 
         // The roles of arguments have a check of their own.
-        let is_of_argument =
-            self.said().any(|value| lead(sentence, clause, value.span) == Some(at) || value.span.end == at);
+        let leads_argument = self.said().any(|value| lead(sentence, clause, value.span) == Some(at));
+        let is_of_argument = leads_argument || self.said().any(|value| value.span.end == at);
         let is_between = !token.has(Cues::POSTPOSITION) && self.is_explained(at.wrapping_sub(1));
         let is_relation = token.has(Cues::RELATION)
             && !token.has(Cues::PREPOSITION | Cues::PARTICLE | Cues::REQUEST)
@@ -248,6 +248,6 @@ impl Review<'_> {
         let is_source = token.has(Cues::SOURCE)
             && (!token.has(Cues::PARTICLE) || sentence.has(at + 1, Cues::DETERMINER))
             && !self.verbs.iter().any(|verb: &Verb| verb.span.has(at));
-        self.doubt_if(is_source && !is_of_argument, Doubt::UnknownSource, rest);
+        self.doubt_if(is_source && !leads_argument, Doubt::UnknownSource, rest);
     }
 }

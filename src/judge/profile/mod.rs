@@ -8,7 +8,9 @@ mod usage;
 use foldhash::{HashMap, HashSet};
 
 pub(super) use keys::{frame, is_noun, negation, pair, telling_key};
-pub(super) use style::{CLAUSAL, SMALL, Style, find_plain, find_verb, is_placeholder, length, opens_with_verb};
+pub(super) use style::{
+    CLAUSAL, SMALL, Style, find_plain, find_verb, is_placeholder, length, only_verb, opens_with_verb,
+};
 pub(super) use usage::{ARGUMENT, EDGE, Usage, VERB};
 
 use crate::analysis::{Act, Acts, Analysis, Clause, Verb};

@@ -1,7 +1,7 @@
 //! What the marked values of a free-text param are like: names, or prose.
 
-use crate::analysis::{Analysis, Marks};
-use crate::text::{Cues, Span, Token, hash_text};
+use crate::analysis::{Analysis, Marks, Verb};
+use crate::text::{Cues, Sentence, Span, Token, hash_text};
 
 /// Words that make a sentence of a name.
 pub const CLAUSAL: Cues = Cues::any(&[
@@ -96,6 +96,14 @@ pub fn opens_with_verb(analysis: &Analysis, span: Span) -> bool {
     span.len() > 1 && (find_verb(analysis, Span::at(first)).is_some() || is_sentence())
 }
 
+/// The verb of a text that has nothing else to say: 撤回来.
+pub fn only_verb(sentence: &Sentence, span: Span) -> Option<Verb> {
+    let verb = Verb::at(sentence, span.start);
+    let is_all = verb.span.end <= span.end
+        && (verb.span.end..span.end).all(|at| sentence.is_han(at) && !sentence.is_content(at));
+    (!verb.actions.is_empty() && is_all && !sentence.is_capitalised(span.start)).then_some(verb)
+}
+
 /// The words of its longest item, at two Chinese characters a word.
 pub fn length(analysis: &Analysis, span: Span) -> usize {
     let separates = |token: &Token| token.is_pause() || token.has(Cues::AND) && !token.has(Cues::SYLLABLE);
@@ -116,5 +124,7 @@ pub fn is_placeholder(analysis: &Analysis, span: Span) -> bool {
             && !sentence.is_capitalised(at)
             && !analysis.marks(at).contains(Marks::QUOTED)
     };
-    (1..=3).contains(&span.len()) && span.indices().all(is_empty)
+    // 新的, like "the new one".
+    let points = span.len() > 1 && sentence.is_glue(span.end - 1);
+    (1..=3).contains(&span.len()) && (points || span.indices().all(is_empty))
 }

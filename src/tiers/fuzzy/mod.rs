@@ -108,7 +108,8 @@ impl FuzzyTier {
         !self.out_of_scope.is_empty() && self.out_of_scope.contains(&sentence.plain)
     }
 
-    fn class_of_verbatim(&self, sentence: &Sentence) -> Option<usize> {
+    /// The tool whose example or keyword this sentence is.
+    pub fn class_of_verbatim(&self, sentence: &Sentence) -> Option<usize> {
         self.verbatim.get(&hash_text(&sentence.plain)).copied().flatten()
     }
 

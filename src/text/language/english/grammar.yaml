@@ -34,7 +34,8 @@
   is that possible, is that ok, is that okay, for me, for us, real quick, right away, straight away, just curious,
   just wondering, out of curiosity, mate, buddy, dude, bro, pal, sir, ma'am, my friend, folks, guys, do me a favor,
   do me a favour, be a dear, morning, afternoon, evening, ooh, alrighty, right then, just checking,
-  if you'd be so kind, if you would be so kind, no worries, no problem
+  if you'd be so kind, if you would be so kind, no worries, no problem, i'm afraid, heyy, heyyy, hello dear,
+  just to say, just letting you know, i'm letting you know
 
 !cue REQUEST: >-
   please, pls, plz, kindly, can you, could you, would you, will you, can u, could u, would u, will u, can ya, could ya,
@@ -64,7 +65,9 @@
   i'd be grateful if you could, can i just, could i just, can i also, you could, would it be possible for you to,
   is it possible for you to, could i get your help, can i get your help, can i get some help, i need assistance,
   i'm in need of, i am in need of, i am in search of, i'm in search of, i'm hoping you can, i was looking, i'm seeking,
-  i am seeking
+  i am seeking, could somebody, could anyone, would someone, would somebody, can somebody come and,
+  can someone come and, come and, i wonder if i might, i wonder if i could, could i trouble you for, could i possibly,
+  can i possibly, i'd rather, i would rather, needs to be, need to be, has to be, needs a, needs an
 
 # These open a request only at the start of a clause: "need a receipt", but "the logs need a look".
 !cue WANT: need, want, looking, requesting, just need, just want, still need, also need, trying to, mind
@@ -81,8 +84,9 @@
   urgently, a bit, a little, a little bit, a tad, a touch, slightly, a moment, a second, a sec, here, in general,
   for now, at the moment, so far, these days, in total, altogether, overall, entirely, completely, officially,
   honestly, definitely, kind of, sort of, you know, you guys, go ahead, ahead, myself, ourselves, own, instead, help,
-  want, need, needs, please, thank, firstly, lastly, first of all, going, gonna, getting, done, doing, thing, things,
-  one of, only, please do, preferably, ideally, specifically, particularly
+  want, need, please, thank, firstly, lastly, first of all, going, gonna, getting, done, doing, thing, things, one of,
+  only, please do, preferably, ideally, specifically, particularly, atm, along, rather, going forward, from now on,
+  any more, anymore, fully, anywhere
 
 !cue DETERMINER: >-
   the, a, an, my, our, your, ur, his, her, their, this, that, these, those, some, any, all, both
@@ -122,7 +126,8 @@
   what, what's, wats, wat, what're, what'll, which, where, where's, where're, when's, who, who's, whom, whose, how,
   how's, how much, how many, how long, how far, how often, how soon, how big, when is, when are, when was, when were,
   when will, when does, when do, when did, when can, when should, when am, when would, any idea, any chance, any news,
-  any update, any updates, any word, i'd like to know, i want to know, i need to know, i would like to know
+  any update, any updates, any word, i'd like to know, i want to know, i need to know, i would like to know,
+  whereabouts, wich
 
 !cue EMBEDS: if, when
 
@@ -151,9 +156,11 @@
 !cue SUBJECT | SPEAKER: i, i'm, im, i've, i'll, i'd, we, we're, we've, we'll, we'd
 
 !cue REMARK: >-
-  already, earlier, used to, seems, seemed, looks like, sounds like, feels, keeps, usually, always, often, sometimes, ago,
-  i hate, i love, i like, we love, love the, love my, love it, loving, i think, i guess, i hope, glad, thanks for,
-  thank you for, thx for, turns out, apparently, so you know, just so you know, for the record, heads up, good news, way too
+  already, earlier, used to, seems, seemed, looks like, sounds like, feels, keeps, usually, always, often, sometimes,
+  ago, i hate, i love, i like, we love, love the, love my, love it, loving, i think, i guess, i hope, glad, thanks for,
+  thank you for, thx for, turns out, apparently, so you know, just so you know, for the record, heads up, good news,
+  way too, needs it, needs them, needs to, needs this, needs that, needs me, needs us, needs the, needs his, needs her,
+  needs my
 
 !cue PAST: >-
   was, were, did, had, wasn't, weren't, didn't, ate, drank, slept, broke, broken, fell, felt, became, won, blew, stole,
@@ -225,8 +232,8 @@
 waking: wake, awake, alarm
 
 !cue IDIOM: >-
-  go off, goes off, day off, days off, time off, no one, one more, one of, the one, that one, this one, which one, at once,
-  a second, a sec, a minute, first class, first of all, good morning, good afternoon, good evening, good night, one way,
-  one-way, second hand, one on one, no problem, no worries, sat, sun, wed, mon, mr., mrs., ms., dr., st., mt., prof., jr.,
-  sr., no., vs., e.g., i.e., etc., approx., apt., non-stop, no-show, once a, once every, once more, once again,
-  do not disturb, to do, to-do, will call
+  go off, goes off, day off, days off, time off, no one, one more, one of, the one, that one, this one, which one,
+  at once, a second, a sec, a minute, first class, first of all, good morning, good afternoon, good evening,
+  good night, one way, one-way, second hand, one on one, no problem, no worries, sat, sun, wed, mon, mr., mrs., ms.,
+  dr., st., mt., prof., jr., sr., no., vs., e.g., i.e., etc., approx., apt., non-stop, no-show, once a, once every,
+  once more, once again, do not disturb, to do, to-do, will call, for once

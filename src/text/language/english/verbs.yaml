@@ -13,9 +13,10 @@
   seek, discover, explore, check in on, check out
 
 !action CREATE: >-
-  create, make, open, open up, file, log, raise, submit, set up, setup, start, register, record, enter, generate, write,
-  write up, write down, draft, compose, prepare, build, issue, put in, put together, spin up, provision, kick off,
-  initiate, request, add, note, note down, jot, jot down, save, lodge, claim, whip up, draw up, capture, take down
+  create, make, open, open up, file, log, raise, submit, set up, setup, start, register, record, enter, generate,
+  write, write up, write down, draft, compose, prepare, build, issue, put in, put together, spin up, provision,
+  kick off, initiate, request, add, note, note down, jot, jot down, save, lodge, claim, whip up, draw up, capture,
+  take down, input
 
 !action ADD: add, put, insert, include, append, attach, stick, throw, throw in, toss, toss in, pop, chuck, tack on, put in
 
@@ -80,7 +81,7 @@
 !action SEND: >-
   send, send over, send out, resend, email, e-mail, mail, text, message, msg, dm, tell, notify, inform, alert, ping,
   page, forward, shoot, shoot over, fire off, write, reply, respond, post, deliver, ship, announce, broadcast, leave,
-  fax
+  fax, pass on
 
 !action CALL: call, dial, ring, ring up, phone, call back, contact, reach, connect, talk, speak, chat, put through, escalate
 !action REMIND: remind, nudge, ping, alert, wake, wake up, notify

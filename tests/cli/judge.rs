@@ -1,10 +1,10 @@
-//! Sentences whose words fit a call that they do not ask for.
+//! Sentences whose words fit a call: those that ask for it, and those that do not.
 
 use serde_json::json;
 
 use crate::support::model::{Mock, calls};
 use crate::support::stores::say;
-use crate::support::{Daemon, shipped, summary};
+use crate::support::{Daemon, ROOT, shipped, summary};
 
 const OFFICE: &str = "lists: {person: [Bob, 张伟]}
 tools:
@@ -238,4 +238,108 @@ fn an_open_date_is_settled_by_what_the_tool_is_for() {
 fn a_command_that_no_tool_takes_leaves_no_half_proposal() {
     let reply = Daemon::start(&shipped()).route("play something by Bach and then can you water the ferns");
     assert_eq!((summary(&reply), &reply["proposed"]), ("no_match unsure_part".into(), &json!(null)));
+}
+
+fn product(name: &str) -> Daemon {
+    Daemon::start(&std::fs::read_to_string(format!("{ROOT}/fixtures/products/{name}/registry.yaml")).unwrap())
+}
+
+#[test]
+fn another_action_a_report_or_a_negation_is_no_call() {
+    gives_no_call(&product("work"), &["approve sofia's $240 hotel expense", "open a ticket for me"]);
+    gives_no_call(&product("shop"), &["don't cancel order B-70926", "cancel B-70926, oh no don't"]);
+    gives_no_call(&product("office"), &["餐费300块能报销吗"]);
+    gives_no_call(&product("car"), &["刘总给我打电话了", "导航去机场算了不去了", "播放器怎么没声音了"]);
+    gives_no_call(&product("reports"), &["charge Nora 20 dollars", "set the fridge temperature to 5"]);
+    gives_no_call(&Daemon::start(&shipped()), &["skip the redis restart", "turn the volume up 5", "音量减10"]);
+}
+
+#[test]
+fn wrapping_reasons_and_corrections_are_set_aside() {
+    let restart = "service.restart service=redis env=staging";
+    Daemon::start(&shipped()).expect(&[
+        ("hey team, could you restart redis? thanks 🙏", restart),
+        ("@opsbot the cache is acting up, restart redis", restart),
+        ("restart nginx, no wait, redis", restart),
+        ("don't restart nginx, restart redis", restart),
+        ("那个帮我重启nginx啊不对redis", restart),
+        ("屋里太暗了把客厅的灯打开", "light.set room=living room state=on"),
+        ("打开厨房的灯关掉卧室的灯", "light.set room=kitchen state=on; light.set room=bedroom state=off"),
+        ("Play Please Mr. Postman", "music.play query=Please Mr. Postman"),
+        ("先查航班再查天气", "needs_args flight.search; weather.get"),
+        (
+            "remind me tomorrow at 9am to call Bob and restart redis",
+            "reminder.create when=2027-01-05T09:00:00+08:00 what=call Bob and restart redis",
+        ),
+    ]);
+    product("work").expect(&[(
+        "open a ticket about the vpn being down and make it P1",
+        "create_ticket title=the vpn being down priority=P1",
+    )]);
+}
+
+#[test]
+fn a_pattern_finds_its_own_span() {
+    let registry = r"tools:
+  - name: track
+    params: {id: {pattern: '^[A-Z]-\d{5}$', required: true}}
+    examples: ['track order [A-10000](id)', 'where is order [C-20000](id)']";
+    Daemon::start(registry).expect(&[("track order B-26047 pls", "track id=B-26047"), ("track order B-260", "-")]);
+}
+
+#[test]
+fn a_read_only_tool_takes_questions_and_no_order_to_change() {
+    let tool = |read_only: bool| {
+        format!(
+            "tools: [{{name: invoice, read_only: {read_only}, examples: [my latest invoice, invoice please, the last invoice]}}]"
+        )
+    };
+    Daemon::start(&tool(true))
+        .expect(&[("where is my latest invoice", "invoice"), ("delete my latest invoice", "no_match opposite")]);
+    Daemon::start(&tool(false)).expect(&[("where is my latest invoice", "no_match question")]);
+}
+
+#[test]
+fn a_description_alone_earns_no_tolerance() {
+    let registry = "tools:
+  - {name: cancel_subscription, description: Cancel a coffee subscription.}
+  - {name: list_orders, description: List recent orders.}";
+    Daemon::start(registry).expect(&[
+        ("please cancel my coffee subscription", "cancel_subscription"),
+        ("resume my coffee subscription", "-"),
+        ("my coffee subscription", "-"),
+        ("cancel my gym subscription", "-"),
+    ]);
+}
+
+#[test]
+fn a_loose_template_takes_no_other_tools_sentence() {
+    let registry = "tools:
+  - {name: search, params: {query: string}, templates: ['(查|找){query}'], examples: ['查[三体](query)', '找[红楼梦](query)']}
+  - {name: balance, examples: [查余额, 饭卡余额还有多少, 看看饭卡余额, 找人查查账]}";
+    Daemon::start(registry).expect(&[
+        ("查围城", "search query=围城"),
+        ("查饭卡余额", "balance"),
+        ("找人查查账", "balance"),
+    ]);
+}
+
+#[test]
+fn a_refusal_names_its_words_and_a_remedy() {
+    let reply = Daemon::start(&shipped()).ask(json!({"text": "restart api in canary", "explain": true}));
+    let detail = reply["detail"].as_str().unwrap();
+    assert!(
+        detail.starts_with("\"canary\"") && detail.contains("`service.restart`") && detail.contains("add"),
+        "{detail}"
+    );
+    assert_eq!(reply["explain"]["doubts"][0]["words"], "canary");
+    assert_eq!(reply["explain"]["clauses"], json!([["order", "restart api in canary"]]));
+}
+
+#[test]
+fn a_model_is_held_to_a_retraction() {
+    let model = Mock::playing(vec![calls("zap", json!({"what": "a.txt"}))]);
+    let daemon =
+        Daemon::start(&(model.block("") + "tools: [{name: zap, description: Delete., params: {what: string}}]"));
+    daemon.expect(&[("get rid of a.txt, actually never mind", "-"), ("get rid of a.txt", "zap what=a.txt")]);
 }
