@@ -11,12 +11,14 @@ import json
 import os
 import random
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from daemon import Json, ask, read_lines, read_registry, serve
+import yaml
+from daemon import BINARY, Json, ask, read_lines, read_registry, serve
 from mock_model import mock, with_llm
 
 
@@ -133,7 +135,28 @@ def learning(corpus: Path, rows: list[Json]) -> str:
         return f"{before}; after {len(texts)} sentences, {report()}"
 
 
+def whole_calls(corpus: Path, rows: list[Json]) -> str:
+    return right_and_precision(corpus / "registry.yaml", rows)
+
+
+def from_descriptions(corpus: Path, rows: list[Json]) -> str:
+    imported = subprocess.run([BINARY, "import", corpus / "tools.json"], capture_output=True, check=True)
+    return right_and_precision(yaml.safe_load(imported.stdout), rows)
+
+
+def right_and_precision(registry: Path | Json, rows: list[Json]) -> str:
+    made = [
+        [(call["tool"], call["args"]) for call in reply["calls"]] == [(row["tool"], row.get("args", {}))]
+        for reply, row in zip(route(registry, rows), rows)
+        if reply["status"] in ("ready", "needs_confirmation")
+    ]
+    in_scope = sum(row["tool"] is not None for row in rows)
+    return f"right {percent(sum(made), in_scope)}, precision {percent(sum(made), len(made))}"
+
+
 MEASURES: list[tuple[str, Callable[[Path, list[Json]], str]]] = [
+    *((name, whole_calls) for name in ("sgd", "nlpcc")),
+    ("sgd", from_descriptions),
     *((name, choosing) for name in ("clinc150", "clinc150-10shot", "banking77", "banking77-10shot", "smp2019", "bfcl")),
     ("clinc150-10shot", small_registries),
     *((name, slots) for name in ("snips-70shot", "snips", "smp2019")),

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::cuts::Cut;
+use super::halves::Cut;
 use super::wrapping::{leading, trailing};
 use super::{Act, Analysis, Marks};
 use crate::text::{Cues, Span, look_up};

@@ -1,11 +1,10 @@
-//! Cuts a sentence into clauses: for certain at punctuation and connectives, and as a second guess
-//! wherever speech without punctuation may have moved on.
+//! Cuts a sentence into clauses, at punctuation and connectives.
 
 use super::{Act, Analysis, Clause, Clauses, Marks};
-use crate::text::{Cues, Meaning, Span, TokenKind};
+use crate::text::{Cues, Span, TokenKind};
 
 /// Words that a clause tends to open with.
-const OPENERS: Cues = Cues::any(&[
+pub const OPENERS: Cues = Cues::any(&[
     Cues::REQUEST,
     Cues::WANT,
     Cues::PERMISSION,
@@ -14,19 +13,6 @@ const OPENERS: Cues = Cues::any(&[
     Cues::AUXILIARY,
     Cues::PROHIBITION,
     Cues::RETRACTION,
-]);
-/// Words that no clause ends with.
-const LEADING_IN: Cues = Cues::any(&[
-    Cues::HEDGE,
-    Cues::CONDITION,
-    Cues::WANT,
-    Cues::PERMISSION,
-    Cues::AUXILIARY,
-    Cues::REQUEST,
-    Cues::DETERMINER,
-    Cues::SUBJECT,
-    Cues::CONNECTIVE,
-    Cues::PROHIBITION,
 ]);
 
 /// The clauses that say something. A pleasantry is left out, and hands its joint to the next.
@@ -86,7 +72,9 @@ fn separator(analysis: &Analysis, start: usize, at: usize) -> Option<(Cues, usiz
             let end = sentence.phrase_at(at).end;
             let is_firm = match (token.has(Cues::WEAK), token.is_han()) {
                 (false, _) => true,
-                (true, false) => at == start || opens_a_clause(analysis, end),
+                (true, false) => {
+                    at == start || opens_a_clause(analysis, end) && !is_bare_verb(analysis, Span::new(start, at))
+                }
                 (true, true) => joins_verbs(analysis, start, at),
             };
             return is_firm.then_some((token.cues & (Cues::CONNECTIVE | Cues::AWAITING), end));
@@ -123,7 +111,7 @@ fn joins_verbs(analysis: &Analysis, start: usize, at: usize) -> bool {
         && next.is_some_and(|next| !next.actions.is_empty() || next.has(Cues::REQUEST | Cues::PREPOSITION))
 }
 
-/// "…and stop redis" does, where "salt and pepper" and "find and play" do not.
+/// "…and stop redis" does, where "salt and pepper" does not.
 fn opens_a_clause(analysis: &Analysis, from: usize) -> bool {
     let sentence = &analysis.sentence;
     let is_skipped = |at: &usize| {
@@ -135,64 +123,10 @@ fn opens_a_clause(analysis: &Analysis, from: usize) -> bool {
     let has_object = || sentence.tokens.get(sentence.phrase_at(first).end).is_some_and(|next| !next.is_pause());
     let is_verb =
         token.is_imperative() && has_object() && !sentence.is_capitalised(first) && sentence.is_word_edge(first + 1);
-    let follows_a_verb = || from == 2 && sentence.tokens[0].is_imperative();
-    token.has(OPENERS) || is_verb && !follows_a_verb()
+    token.has(OPENERS) || is_verb
 }
 
-impl Clause {
-    /// The ways in which it could be two clauses, those with the clearest sign first.
-    pub fn halves<'a>(&'a self, analysis: &'a Analysis) -> impl Iterator<Item = [Self; 2]> + 'a {
-        let inner = self.core.start + 1..self.core.end;
-        let places =
-            move |cut: Cut| inner.clone().filter(move |at| guess(analysis, *at) == Some(cut)).map(move |at| (at, cut));
-        let halve = |(at, cut): (usize, Cut)| {
-            let first = Self::new(analysis, Span::new(self.span.start, at), self.joint);
-            let second = Self::new(analysis, Span::new(at, self.span.end), Cues::empty());
-            [Self { cut: self.cut, ..first }, Self { cut, ..second }]
-        };
-        let all = places(Cut::Likely).chain(places(Cut::Possible)).map(halve);
-        all.filter(|halves| halves.iter().all(|half| half.act != Act::Pleasantry))
-    }
-}
-
-/// How sure it is that a clause begins where it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cut {
-    Certain,
-    Likely,
-    Possible,
-}
-
-/// How sure it is that a clause begins at token `at`, if one may.
-fn guess(analysis: &Analysis, at: usize) -> Option<Cut> {
-    let sentence = &analysis.sentence;
-    let (token, marks) = (&sentence.tokens[at], analysis.marks(at));
-    if token.phrase_len == 0 || marks.intersects(Marks::INNER | Marks::QUOTED) || !sentence.is_word_edge(at) {
-        return None;
-    }
-    let before = &sentence.tokens[sentence.phrase_before(at)?];
-    let leads_in = before.has(LEADING_IN)
-        || before.has(Cues::DENIAL) && !before.is_han()
-        || before.has(Cues::PREPOSITION) && !before.has(Cues::PARTICLE);
-    let finishes_han = || {
-        sentence.phrase(at, &[Meaning::Target, Meaning::Glue]).is_some()
-            || token.has(Cues::UNIT)
-            || token.has(Cues::PERMISSION | Cues::WHETHER) && !token.has(Cues::REQUEST)
-    };
-    let is_value = |at: usize| analysis.marks(at).intersects(Marks::VALUE);
-    let may_open_han = || {
-        token.has(Cues::PREPOSITION)
-            || token.spaced
-            || before.has(Cues::UNIT | Cues::FILLER)
-            || is_value(at)
-            || is_value(at - 1)
-    };
-    match () {
-        () if leads_in || token.has(Cues::CLOSING | Cues::DONE) || token.is_han() && finishes_han() => None,
-        () if token.has(Cues::REQUEST | Cues::CONNECTIVE | Cues::RETRACTION | Cues::SPEAKER) => Some(Cut::Likely),
-        () if before.has(Cues::CLOSING | Cues::DONE) => Some(Cut::Likely),
-        () => {
-            (token.has(OPENERS) || token.is_imperative() || token.is_han() && may_open_han()).then_some(Cut::Possible)
-        }
-    }
+/// The "find" of "find and play it" shares its object with the next verb.
+fn is_bare_verb(analysis: &Analysis, span: Span) -> bool {
+    span.len() == 1 && analysis.sentence.tokens[span.start].is_imperative()
 }

@@ -4,6 +4,7 @@ mod act;
 mod clause;
 mod correction;
 mod cuts;
+mod halves;
 mod signs;
 mod slots;
 mod verbs;
@@ -13,7 +14,7 @@ use std::cell::OnceCell;
 
 pub use act::{Act, Acts};
 pub use clause::{Clause, Clauses};
-pub use cuts::Cut;
+pub use halves::Cut;
 pub use verbs::{Verb, Verbs};
 
 use crate::grammar::{Hit, KnownLists, ListId};

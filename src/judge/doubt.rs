@@ -153,11 +153,8 @@ doubts! {
     AsideAfter: LeftoverClause, -0.5, UNCLEAR_ASIDE;
     CutOwnWords: LeftoverClause, -1.5, UNCLEAR_ASIDE;
     Objection: Conditional, -4.0, UNCLEAR_ASIDE;
-    ClearCut: LeftoverClause, -0.3, UNCLEAR_ASIDE;
-    LikelyCut: LeftoverClause, -0.5, UNCLEAR_ASIDE;
-    PossibleCut: LeftoverClause, -1.5, UNCLEAR_ASIDE;
+    GuessedCut: LeftoverClause, -0.3, UNCLEAR_ASIDE;
     NoClause: UnexplainedWords, VETO, ADD_WORDS;
-    UnfinishedAside: LeftoverClause, -2.0, UNCLEAR_ASIDE;
     RequiredFromAside: UnsureArguments, -0.5, "is said apart from the request; mark an example of {tool} like it";
     OptionalFromAside: UnsureArguments, -2.0, "is said apart from the request; mark an example of {tool} like it";
     ValueLeftAside: LeftoverValue, -4.0, "may be an argument of {tool}; mark an example like it";

@@ -92,10 +92,15 @@ impl Refusal {
 }
 
 impl Review<'_> {
+    /// How near it came to a call, for choosing among refusals.
+    pub fn nearness(&self) -> f32 {
+        self.candidate.support.chance + self.confidence()
+    }
+
     /// The calls, if the review leaves them as sure as `threshold`.
     pub fn verdict(&self, threshold: f32) -> Verdict {
         let (confidence, chance) = (self.confidence(), self.candidate.support.chance);
-        let near = |refusal: Refusal| Refusal { nearness: chance + confidence, ..refusal };
+        let near = |refusal: Refusal| Refusal { nearness: self.nearness(), ..refusal };
         let bound = || {
             let Candidate { tool, arguments, hits, .. } = &self.candidate;
             let mut calls = Judge::bind(self.catalog, *tool, arguments, self.analysis, hits)?;
@@ -111,7 +116,8 @@ impl Review<'_> {
             return if has_unknown && !calls[0].is_complete() { Err(lacking(calls.into_vec())) } else { Ok(calls) };
         }
         let mut refusal = near(self.refusal(threshold));
-        if chance >= threshold && refusal.reason.is_about_arguments() {
+        let is_half = self.doubts.iter().any(|(doubt, _)| *doubt == Doubt::SecondRequest);
+        if chance >= threshold && refusal.reason.is_about_arguments() && !is_half {
             refusal.proposed = bound().map_or_else(|refusal| refusal.proposed, Calls::into_vec);
             let is_open = matches!(&refusal.proposed[..], [call] if !call.is_complete());
             if is_open && refusal.reason == Reason::UnexplainedWords && !self.is_vetoed() {

@@ -69,16 +69,24 @@ impl Search<'_> {
         let mut unsure: Option<Parts> = None;
         let borders = (1..clauses.len()).filter(|at| is_border(clauses, *at) || self.is_tolerant());
         for parts in borders.take(MOST_BORDERS).filter_map(|border| self.split(clauses, border, earlier)) {
-            if are_allowed(&parts) {
+            // Each has its tool, so no other grouping is better.
+            let is_settled = are_named(&parts) && parts[0].verdict.is_ok() && !self.is_topic(&parts[0]);
+            if are_allowed(&parts) || is_settled {
                 return parts;
             } else if unsure.as_ref().is_none_or(|other| are_named(&parts) && !are_named(other)) {
                 unsure = Some(parts);
             }
         }
+        if let Some(parts) = unsure.take_if(|parts| are_named(parts) && !self.is_topic(&parts[0])) {
+            return parts;
+        }
         let whole = self.finely(clauses, earlier);
-        let is_topic = whole[0].calls().first().is_some_and(|call| self.profile_of(call).is_topic());
         let is_lost = !are_allowed(&whole) && whole[0].calls().is_empty();
-        unsure.filter(|parts| is_lost || are_named(parts) && !is_topic).unwrap_or(whole)
+        unsure.filter(|parts| is_lost || are_named(parts) && !self.is_topic(&whole[0])).unwrap_or(whole)
+    }
+
+    fn is_topic(&self, part: &Part) -> bool {
+        part.calls().first().is_some_and(|call| self.profile_of(call).is_topic())
     }
 
     /// The commands before clause `border` and from it on, unless all turn out to be one.
@@ -163,9 +171,13 @@ impl Search<'_> {
                     lacking.get_or_insert(parts);
                 }
             }
-            // One half may be an aside to the other.
-            let halved = (finer.len() > clauses.len()).then(|| self.command(&finer, earlier));
-            best = halved.into_iter().filter(Part::is_complete).fold(best, Part::or_better);
+            // One half may be the reason for the other.
+            for (reason, head) in [(border - 1, border), (border, border - 1)] {
+                if finer.len() > clauses.len() && finer[reason].is_reason_for(&finer[head], self.analysis) {
+                    let halved = self.ask_tiers(&finer, head, earlier);
+                    best = if halved.is_complete() { best.or_better(halved) } else { best };
+                }
+            }
         }
         lacking.filter(|_| !best.is_complete()).unwrap_or_else(|| smallvec![best])
     }
@@ -175,18 +187,30 @@ impl Search<'_> {
         // The second of "22 for me, 26 for her" has no verb to announce it.
         let between =
             (1..clauses.len()).filter(|at| !is_border(clauses, *at)).map(|at| (Clauses::from_slice(clauses), at));
+        // A well-taught tool's names are full of verbs.
+        let is_tolerant = self.is_tolerant();
         let within = clauses.iter().enumerate().flat_map(move |(at, clause)| {
             let with = move |halves: [Clause; 2]| {
                 [&clauses[..at], &halves, &clauses[at + 1..]].into_iter().flatten().copied().collect()
             };
-            clause.halves(self.analysis).take(MOST_HALVINGS).map(move |halves| (with(halves), at + 1))
+            let halves =
+                clause.halves(self.analysis).take_while(move |[_, second]| second.cut == Cut::Likely || !is_tolerant);
+            halves.take(MOST_HALVINGS).map(move |halves| (with(halves), at + 1))
         });
         between.chain(within)
     }
 
     fn split_by_guess(&self, clauses: &[Clause], border: usize, earlier: Option<&BoundCall>) -> Option<Parts> {
         let (before, after) = clauses.split_at(border);
-        (self.may_be_command(before, after[0].cut) && self.may_be_command(after, after[0].cut)).then_some(())?;
+        let second = &after[0];
+        (self.opens_command(second) && self.may_be_command(before, second) && self.may_be_command(after, second))
+            .then_some(())?;
+        let is_like_a_tool = |clauses: &[Clause]| {
+            let span = clauses[0].body.with(clauses[clauses.len() - 1].body);
+            self.allowed_reading().is_none_or(|reading| reading.is_like_a_tool(span))
+        };
+        // The second may only repeat the first with other values.
+        (is_like_a_tool(before) && (self.has_value(&after[0]) || is_like_a_tool(after))).then_some(())?;
         let first = self.command(before, earlier);
         let last = first.verdict.as_ref().ok()?.last().filter(|last| !self.goes_on(last, before, &after[0]))?;
         let rest = self.commands(after, Some(last));
@@ -194,12 +218,12 @@ impl Search<'_> {
     }
 
     /// A noun alone, or a verb alone, is a part of its neighbour: 停止|导航.
-    fn may_be_command(&self, clauses: &[Clause], cut: Cut) -> bool {
+    fn may_be_command(&self, clauses: &[Clause], second: &Clause) -> bool {
+        let is_tight = second.cut == Cut::Possible || second.joint.contains(Cues::AND);
         let may_ask = |act: Act| act <= Act::Done || act.asks();
         let is_word = |only: &Clause| match only.verbs(self.analysis).first() {
             Some(verb) => {
-                verb.span == only.core
-                    && (cut == Cut::Possible || verb.actions.intersects(Actions::CANCEL | Actions::REMOVE))
+                verb.span == only.core && (is_tight || verb.actions.intersects(Actions::CANCEL | Actions::REMOVE))
             }
             None => !only.act.asks() && !self.has_value(only),
         };
@@ -214,20 +238,21 @@ impl Search<'_> {
     fn bears_out(&self, parts: &[Part], second: &Clause, whole: &Part) -> bool {
         /// The chance at which the classifier's choice for the whole sentence counts.
         const LIKELY: f32 = 0.3;
-        if second.cut == Cut::Certain && !second.act.tells() {
-            return true;
-        }
         let is_part = |tool: ToolId| parts.iter().flat_map(Part::calls).any(|call| call.tool == tool);
         let likeliest = self.allowed_reading().and_then(Reading::best);
         let names_a_third = likeliest.is_some_and(|(tool, chance)| chance > LIKELY && !is_part(tool));
+        second.cut == Cut::Certain || !names_a_third && (second.cut == Cut::Likely || !whole.is_complete())
+    }
+
+    /// Whether a second command could begin with `clause`.
+    fn opens_command(&self, clause: &Clause) -> bool {
         // "What events | are coming up" is one question.
         let asks =
-            second.act.asks() && (second.cut != Cut::Possible || self.analysis.sentence.is_han(second.core.start));
-        let stands = asks
-            || second.is_announced()
-            || !second.verbs(self.analysis).is_empty()
-            || second.act == Act::Fragment && self.has_value(second);
-        stands && !names_a_third && (second.cut == Cut::Likely || !whole.is_complete())
+            clause.act.asks() && (clause.cut != Cut::Possible || self.analysis.sentence.is_han(clause.core.start));
+        asks || clause.is_announced()
+            || clause.cut == Cut::Certain && !clause.act.tells()
+            || clause.act == Act::Fragment && self.has_value(clause)
+            || !clause.verbs(self.analysis).is_empty()
     }
 
     /// In "restart nginx and stop redis in production", nginx must not get the default environment.

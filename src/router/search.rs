@@ -13,6 +13,8 @@ use crate::tiers::{Contest, Minute, Tier};
 
 /// How many commands one sentence may put to the tiers while it looks for its cuts.
 const MOST_TRIALS: usize = 96;
+/// After that, there is still room for the commands that are certain.
+const LAST_TRIAL: usize = MOST_TRIALS + MOST_CALLS;
 /// How many of a command's clauses are tried as its request.
 const MOST_HEADS: usize = 3;
 
@@ -100,16 +102,26 @@ impl<'a> Search<'a> {
 
     /// The best verdict on `clauses` as one command, whichever of them is the request.
     pub fn command(&self, clauses: &[Clause], earlier: Option<&BoundCall>) -> Part {
-        let (joint, nothing) = (clauses[0].joint, Refusal { nearness: -1.0, ..Refusal::because(Reason::NoPattern) });
-        let mut best = Part { joint, tier: Tier::Regex, verdict: Err(nothing) };
-        for head in Command::heads(self.analysis, clauses).take(MOST_HEADS) {
-            if best.is_complete() || self.trials.replace(self.trials.get() + 1) >= MOST_TRIALS + MOST_CALLS {
-                break;
-            }
-            let (tier, verdict) = self.ask_tiers(Command { analysis: self.analysis, clauses, head, earlier });
-            best = best.or_better(Part { joint, tier, verdict });
+        let mut heads = Command::heads(self.analysis, clauses).take(MOST_HEADS);
+        let mut best = self.ask_tiers(clauses, heads.next().unwrap_or(0), earlier);
+        // Another clause as the request would not make the tool any likelier.
+        let is_unlikely = |part: &Part| {
+            part.verdict.as_ref().is_err_and(|refusal| refusal.reason == Reason::LowConfidence)
+                && self.allowed_reading().is_some_and(Reading::is_hopeless)
+        };
+        while let Some(head) = heads.next().filter(|_| !best.is_complete() && !is_unlikely(&best) && self.may_guess()) {
+            best = best.or_better(self.ask_tiers(clauses, head, earlier));
         }
         best
+    }
+
+    /// The verdict on `clauses` as one command, with clause `head` as its request.
+    pub fn ask_tiers(&self, clauses: &[Clause], head: usize, earlier: Option<&BoundCall>) -> Part {
+        let (tier, verdict) = match self.trials.replace(self.trials.get() + 1) {
+            ..LAST_TRIAL => self.ask_in_order(Command { analysis: self.analysis, clauses, head, earlier }),
+            _ => (Tier::Regex, Err(Refusal::because(Reason::NoPattern))),
+        };
+        Part { joint: clauses[0].joint, tier, verdict }
     }
 
     /// The verdict on a tool's own example, if a loose template or a cut has led `parts` elsewhere.
@@ -130,7 +142,7 @@ impl<'a> Search<'a> {
     }
 
     /// Asks the tiers in order of cost, and stops at the first that is sure.
-    fn ask_tiers(&self, command: Command) -> (Tier, Verdict) {
+    fn ask_in_order(&self, command: Command) -> (Tier, Verdict) {
         let regex = self.ask_regex(command);
         let reading = if regex.is_won() { None } else { self.allowed_reading() };
         let Some(reading) = reading else { return (Tier::Regex, regex.verdict()) };

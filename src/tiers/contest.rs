@@ -84,7 +84,11 @@ impl<'a> Contest<'a> {
                 is_whole: command.is_everything(),
             });
         }
-        self.record(review.verdict(self.threshold));
+        // Wording a refusal costs more than weighing it.
+        let is_outdone = || self.refusal.reason != Reason::NoPattern && review.nearness() <= self.refusal.nearness;
+        if review.confidence() >= self.threshold || !is_outdone() {
+            self.record(review.verdict(self.threshold));
+        }
         review.is_vetoed()
     }
 

@@ -77,3 +77,13 @@ fn the_schema_takes_the_shipped_registry_and_no_misspelling() {
     validator.validate(&serde_yaml::from_str(&shipped()).unwrap()).unwrap();
     assert!(!validator.is_valid(&serde_yaml::from_str("tools: [{name: a, exampels: []}]").unwrap()));
 }
+
+#[test]
+fn a_hint_or_a_get_makes_a_tool_read_only() {
+    let folder = Folder::empty();
+    folder.write("mcp.json", r#"{"tools": [{"name": "a", "annotations": {"readOnlyHint": true}}, {"name": "b"}]}"#);
+    folder.write("api.json", r#"{"openapi": "3.0.0", "paths": {"/c": {"get": {}, "post": {}, "delete": {}}}}"#);
+    let registry: Value = serde_yaml::from_str(&folder.run(&["import", "mcp.json", "api.json"]).out).unwrap();
+    let flags: Vec<_> = registry["tools"].as_array().unwrap().iter().map(|tool| tool["read_only"].as_bool()).collect();
+    assert_eq!(flags, [Some(true), None, Some(true), None, Some(false)]);
+}

@@ -28,7 +28,7 @@ fn key_value_and_slash_forms() {
 }
 
 #[test]
-fn patterns_bind_groups_and_loose_ones_pass_the_guards() {
+fn patterns_bind_groups_and_loose_ones_go_to_the_judge() {
     Daemon::start(
         r"lists: {service: [redis, nginx]}
 tools:

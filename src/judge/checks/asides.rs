@@ -24,12 +24,13 @@ impl<'a> Review<'a> {
         let command = self.command;
         for index in (0..command.clauses.len()).filter(|index| *index != command.head) {
             let aside = self.aside(index);
-            if aside.border.cut != Cut::Certain && self.runs_across(aside.border.span.start) {
-                // Such a candidate has been judged without the cut.
+            let is_guessed = aside.border.cut != Cut::Certain;
+            if is_guessed && !self.bears_out_cut(&aside) {
                 self.doubt(Doubt::NoClause, aside.clause.core);
             } else if !self.is_swallowed(aside.clause) {
-                let doubts = [self.doubt_of_cut(&aside), self.objection(&aside)];
-                self.doubts.extend(doubts.into_iter().flatten().map(|doubt| (doubt, aside.clause.core)));
+                self.doubt_if(is_guessed, Doubt::GuessedCut, aside.clause.core);
+                self.doubt_if(is_guessed && self.is_about_tool(aside.clause), Doubt::CutOwnWords, aside.clause.core);
+                self.doubts.extend(self.objection(&aside).map(|doubt| (doubt, aside.clause.core)));
                 if !aside.is_detail {
                     self.check_background(&aside);
                 }
@@ -75,10 +76,19 @@ impl<'a> Review<'a> {
         }
     }
 
-    /// Whether the match or an argument lies on both sides of the start of token `at`.
-    fn runs_across(&self, at: usize) -> bool {
+    /// Whether the candidate agrees that a clause ends where no punctuation shows it.
+    fn bears_out_cut(&self, &Aside { clause, border, is_after, act, .. }: &Aside) -> bool {
+        let (sentence, cut) = (self.sentence, border.span.start);
+        // What runs across the cut has been judged without it.
         let mut spans = self.said().map(|argument| argument.span).chain([self.candidate.matched]);
-        spans.any(|span| span.start < at && at < span.end)
+        let runs_across = spans.any(|span| span.start < cut && cut < span.end);
+        // 我不申请|退款.
+        let last_verb = clause.verbs(self.analysis).pop().filter(|verb| verb.span.end + 1 >= clause.span.end);
+        let denies_request = !is_after && act == Act::Denial && last_verb.is_some_and(|verb| self.profile.does(&verb));
+        // The 太 of 三里屯|太古里 says nothing.
+        let parts_name =
+            is_after && sentence.has(cut, Cues::SYLLABLE) && self.free_text().any(|text| text.span.end == cut);
+        self.act == Act::Order && !runs_across && !denies_request && !parts_name
     }
 
     /// Whether the match or the free text takes in all of `clause`.
@@ -115,7 +125,9 @@ impl<'a> Review<'a> {
             _ if is_after && clause.joint.contains(Cues::BUT) => Doubt::Objection,
             Act::Order | Act::Permission if aside.is_detail => return None,
             Act::Order | Act::Permission => self.doubt_of_order(aside),
-            _ if is_after && border.joint.intersects(Cues::SEQUENCE | Cues::ALSO) => Doubt::SecondRequest,
+            _ if (is_after || !act.tells()) && border.joint.intersects(Cues::SEQUENCE | Cues::ALSO) => {
+                Doubt::SecondRequest
+            }
             Act::Question | Act::Why if is_after && border.joint.contains(Cues::AND) => Doubt::SecondRequest,
             Act::Question | Act::Why => Doubt::QuestionAside,
             Act::Fragment | Act::Pleasantry => return None,

@@ -1,7 +1,7 @@
 //! Background may fill a param that the request leaves empty. It must hold no value that is lost.
 
 use super::asides::Aside;
-use crate::analysis::{Act, Clause, Cut, Marks, Verb};
+use crate::analysis::{Act, Clause, Marks, Verb};
 use crate::args::Mention;
 use crate::judge::{Doubt, Review};
 use crate::text::{Actions, Cues, Span};
@@ -14,14 +14,6 @@ impl Review<'_> {
             self.doubt(Doubt::ValueLeftAside, Span::at(at));
         } else if self.open_params().any(|(param, _)| param.ty.reader().is_none()) {
             self.doubt(Doubt::AsideMayHoldValue, clause.core);
-        }
-        if aside.border.cut != Cut::Certain {
-            self.doubt_if(
-                !aside.is_after && !self.has_subject_and_predicate(clause),
-                Doubt::UnfinishedAside,
-                clause.core,
-            );
-            self.doubt_if(self.is_about_tool(clause), Doubt::CutOwnWords, clause.core);
         }
     }
 
@@ -60,15 +52,5 @@ impl Review<'_> {
             || wants_text && clause.act == Act::Order && clause.verbs(self.analysis).iter().any(writes);
         let name = clause.core.indices().find(is_name).filter(|_| wants_text);
         name.or((*is_after && is_dictated).then_some(clause.core.start)).or_else(|| self.idle_label(clause))
-    }
-
-    fn has_subject_and_predicate(&self, clause: &Clause) -> bool {
-        const PREDICATE: Cues = Cues::any(&[Cues::DONE, Cues::CLOSING, Cues::REMARK, Cues::AUXILIARY, Cues::NEGATION]);
-        let tokens = &self.sentence.tokens;
-        let is_plain_word = |at: usize| {
-            tokens[at].is_content() && tokens[at].cues.is_empty() && !self.analysis.marks(at).intersects(Marks::VALUE)
-        };
-        clause.span.indices().any(|at| tokens[at].has(PREDICATE) || !tokens[at].actions.is_empty())
-            && clause.core.indices().any(is_plain_word)
     }
 }

@@ -4,7 +4,6 @@ mod act;
 mod action;
 mod asides;
 mod background;
-mod cuts;
 mod leftovers;
 mod object;
 mod roles;
@@ -19,19 +18,33 @@ use super::{Doubt, Review, Support};
 
 impl Review<'_> {
     pub(super) fn check(&mut self) {
-        self.weigh_support();
-        self.check_act();
-        self.check_asides();
-        self.check_action();
-        self.check_roles();
-        self.check_text();
         // The classifier knows a well-taught tool's words better than a profile does.
-        if self.tolerance() == 1.0 {
-            self.check_leftovers(self.request);
-            self.check_keyword();
-        } else {
-            self.check_words();
-            self.check_object();
+        let checks: &[fn(&mut Self)] = match self.tolerance() {
+            1.0 => &[
+                Self::check_act,
+                Self::check_asides,
+                Self::check_action,
+                Self::check_roles,
+                Self::check_text,
+                Self::check_keyword,
+                |review| review.check_leftovers(review.request),
+            ],
+            _ => &[
+                Self::weigh_support,
+                Self::check_act,
+                Self::check_asides,
+                Self::check_action,
+                Self::check_roles,
+                Self::check_text,
+                Self::check_words,
+                Self::check_object,
+            ],
+        };
+        for check in checks {
+            check(self);
+            if self.is_vetoed() {
+                break;
+            }
         }
     }
 

@@ -20,7 +20,7 @@ impl Review<'_> {
         if !self.command.clauses.iter().any(has_noun) {
             self.check_without_noun();
         }
-        if self.profile.habits.contains(Habits::DESCRIPTION_ALONE) && !self.sentence.is_han(core.start) {
+        if self.profile.has_description_alone() && !self.sentence.is_han(core.start) {
             self.doubt_if(!self.is_named_alone(), Doubt::Unnamed, core);
         }
         // "Find a flat. I want it in Leeds" asks for one thing.
@@ -63,9 +63,10 @@ impl Review<'_> {
     /// Whether the request has the action and object of this tool, and of no other that has only a description.
     fn is_named_alone(&self) -> bool {
         let own = self.profile;
+        let roots: Vec<_> = self.request.core.indices().map(|at| self.sentence.root(at)).collect();
         let is_named = |profile: &&Profile| {
-            profile.is_object_in(self.sentence, self.request.core)
-                && profile.is_read_only == own.is_read_only
+            profile.is_read_only == own.is_read_only
+                && profile.is_object_among(&roots)
                 && (own.is_read_only || profile.loose_actions.intersects(own.loose_actions))
         };
         (own.is_read_only || self.has_own_verb())

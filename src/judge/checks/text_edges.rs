@@ -52,7 +52,9 @@ impl Review<'_> {
         self.doubt_if(is_new_start, Doubt::NewTextStart, Span::at(lead.unwrap_or(text.span.start)));
         self.doubts.extend(new_end.map(|at| (Doubt::NewTextEnd, Span::at(at))));
         let is_anothers = alike.any(|other| {
-            leads[0].is_some_and(|key| other.has_lead(key)) && followers[0].is_some_and(|key| other.has_follower(key))
+            other.style.fits(&sentence.tokens[text.span.indices()])
+                && leads[0].is_some_and(|key| other.has_lead(key))
+                && followers[0].is_some_and(|key| other.has_follower(key))
         });
         self.doubt_if(is_anothers && !text.style.has_value(sentence.written(text.span)), Doubt::AlikeNames, text.span);
     }

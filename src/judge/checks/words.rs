@@ -130,7 +130,7 @@ impl Review<'_> {
             let unknown = run.iter().filter(|word| **word == Word::Unknown).count();
             if !is_strange(&run[0]) {
                 continue;
-            } else if self.profile.habits.contains(Habits::DESCRIPTION_ALONE) {
+            } else if self.profile.has_description_alone() {
                 self.doubt(Doubt::Undescribed, span);
             } else if unknown == 0 {
                 self.doubt_if(run.len() > 1, Doubt::UnknownPairing, span);

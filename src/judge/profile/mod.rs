@@ -13,6 +13,7 @@ pub(super) use style::{
 };
 pub(super) use usage::{ARGUMENT, EDGE, Usage, VERB};
 
+use super::Command;
 use crate::analysis::{Act, Acts, Analysis, Clause, Verb};
 use crate::text::{Actions, Cues, Sentence, Span};
 use crate::values::Value;
@@ -112,10 +113,21 @@ impl Profile {
         span.indices().any(|at| telling_key(sentence, span, at).is_some_and(|key| self.has(key)))
     }
 
-    /// Whether `span` names the tool's object in full.
-    pub(super) fn is_object_in(&self, sentence: &Sentence, span: Span) -> bool {
-        let is_said = |word: &u64| span.indices().any(|at| sentence.root(at) == *word);
-        self.objects.iter().any(|object| !object.is_empty() && object.iter().all(is_said))
+    /// Whether the request opens with a word of this tool's own, as one does that goes on with free text.
+    pub fn is_evoked_by(&self, command: Command) -> bool {
+        const OPENING: usize = 8;
+        let (sentence, body) = (&command.analysis.sentence, command.request().body);
+        let opening = Span::new(body.start, body.end.min(body.start + OPENING));
+        let is_own_verb =
+            |at: usize| !sentence.tokens[at].actions.classes().is_empty() && self.verbs.contains(&sentence.root(at));
+        self.is_named_in(sentence, opening)
+            || opening.indices().any(is_own_verb)
+            || body.start < command.request().core.start
+    }
+
+    /// Whether these `roots` name the tool's object in full.
+    pub(super) fn is_object_among(&self, roots: &[u64]) -> bool {
+        self.objects.iter().any(|object| !object.is_empty() && object.iter().all(|word| roots.contains(word)))
     }
 
     /// Whether `verb` is one of its own, or of their class.
@@ -126,6 +138,10 @@ impl Profile {
     /// Whether its examples have this very negation or condition.
     pub(super) fn has_negation(&self, analysis: &Analysis, clause: &Clause, (act, sign): (Act, usize)) -> bool {
         negation(analysis, clause, (act, sign)).is_some_and(|key| self.negations.contains(&key))
+    }
+
+    pub fn has_description_alone(&self) -> bool {
+        self.habits.contains(Habits::DESCRIPTION_ALONE)
     }
 
     pub(super) fn is_conversational(&self) -> bool {

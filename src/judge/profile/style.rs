@@ -1,7 +1,7 @@
 //! What the marked values of a free-text param are like: names, or prose.
 
 use crate::analysis::{Analysis, Marks, Verb};
-use crate::text::{Cues, Sentence, Span, Token, hash_text};
+use crate::text::{Cues, Sentence, Span, Token, TokenKind, hash_text};
 
 /// Words that make a sentence of a name.
 pub const CLAUSAL: Cues = Cues::any(&[
@@ -29,6 +29,8 @@ pub struct Style {
     pub verbs: usize,
     pub small_words: usize,
     pub commas: usize,
+    /// How many are digits alone.
+    numbers: usize,
     /// The cues that some value opens or closes with.
     pub first: Cues,
     pub last: Cues,
@@ -50,6 +52,7 @@ impl Style {
         self.verbs += usize::from(find_verb(analysis, span).is_some());
         self.small_words += usize::from(has(SMALL));
         self.commas += usize::from(tokens.iter().any(Token::is_pause));
+        self.numbers += usize::from(is_number(tokens));
         self.first |= tokens[0].cues;
         self.last |= tokens[tokens.len() - 1].cues;
         self.longest = self.longest.max(length(analysis, span));
@@ -64,6 +67,11 @@ impl Style {
         self.values.binary_search(&hash_text(text)).is_ok()
     }
 
+    /// Whether these tokens could be a value, going by whether they are a number.
+    pub fn fits(&self, tokens: &[Token]) -> bool {
+        if is_number(tokens) { self.numbers > 0 } else { self.numbers < self.seen }
+    }
+
     pub fn is_prose(&self) -> bool {
         self.seen > 0 && 4 * self.clauses >= self.seen
     }
@@ -72,6 +80,10 @@ impl Style {
     pub fn is_report(&self) -> bool {
         4 * self.statements > self.seen
     }
+}
+
+fn is_number(tokens: &[Token]) -> bool {
+    tokens.iter().all(|token| token.kind == TokenKind::Digits)
 }
 
 /// The first token of `span` that passes `test`, leaving out those that may be a name's: capitalised, or a syllable.

@@ -19,7 +19,7 @@ pub use reading::Reading;
 
 use super::Scope;
 use crate::analysis::{Analysis, Context};
-use crate::catalog::{Catalog, Lessons};
+use crate::catalog::{Catalog, Lessons, ToolId};
 use crate::grammar::Phrases;
 use crate::registry::spec::FuzzySpec;
 use crate::registry::{Problem, Problems};
@@ -42,6 +42,8 @@ pub struct FuzzyTier {
     /// The class of each sentence that the registry gives word for word, unless it gives it two.
     verbatim: HashMap<u64, Option<usize>>,
     out_of_scope: HashSet<String>,
+    /// The plain form of each sentence under a tool's `not_for`.
+    not_for: Vec<Vec<String>>,
     pub min_confidence: f32,
 }
 
@@ -91,7 +93,7 @@ impl FuzzyTier {
                 *owner = owner.filter(|owner| *owner == class);
             }
         }
-        let out_of_scope = out_of_scope.iter().map(|text| Sentence::plain_form(text)).collect();
+        let out_of_scope = plain_forms(out_of_scope).collect();
         Ok(Self {
             classifier,
             second_look: second_look.transpose()?,
@@ -99,6 +101,7 @@ impl FuzzyTier {
             taggers,
             verbatim,
             out_of_scope,
+            not_for: catalog.tools.iter().map(|tool| plain_forms(&tool.not_for).collect()).collect(),
             min_confidence,
         })
     }
@@ -106,6 +109,10 @@ impl FuzzyTier {
     /// Whether the registry lists these very words under `out_of_scope`.
     pub fn is_out_of_scope(&self, sentence: &Sentence) -> bool {
         !self.out_of_scope.is_empty() && self.out_of_scope.contains(&sentence.plain)
+    }
+
+    fn is_not_for(&self, tool: ToolId, sentence: &Sentence) -> bool {
+        self.not_for[tool.0].contains(&sentence.plain)
     }
 
     /// The tool whose example or keyword this sentence is.
@@ -120,6 +127,11 @@ impl FuzzyTier {
     /// `meaning` is the sentence's vector from an encoder, on a second look.
     pub fn read<'a>(&'a self, analysis: &'a Analysis<'a>, scope: Scope<'a>, meaning: &'a [f32]) -> Reading<'a> {
         let words = Words::mended(analysis, &self.keywords, &self.classifier);
-        Reading { tier: self, scope, words, meaning, ranking: Default::default() }
+        let (ranking, rankings, taggings) = Default::default();
+        Reading { tier: self, scope, words, meaning, ranking, rankings, taggings }
     }
+}
+
+fn plain_forms(texts: &[String]) -> impl Iterator<Item = String> {
+    texts.iter().map(|text| Sentence::plain_form(text))
 }

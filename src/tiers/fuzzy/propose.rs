@@ -8,7 +8,7 @@ use super::tagger::Tagging;
 use crate::args::Arguments;
 use crate::catalog::ToolId;
 use crate::judge::{Candidate, Command, Reason, Refusal, Support};
-use crate::text::{Sentence, Span};
+use crate::text::Span;
 use crate::tiers::Contest;
 
 /// How far behind the best a tool may score and still become a candidate; further, if its free text may be the cause.
@@ -58,7 +58,7 @@ impl Reading<'_> {
         contest.record(Err(Refusal::because(Reason::LowConfidence)));
         let is_everything = command.is_everything();
         let span = if is_everything { self.sentence().whole() } else { command.whole() };
-        let whole = if is_everything { self.ranking() } else { &self.rank(span, &[], CONTENDERS) };
+        let whole = if is_everything { self.ranking() } else { &self.ranking_of(span) };
         let Some(best) = whole.first().filter(|best| best.score > HOPELESS || command.clauses.len() > 1) else {
             return;
         };
@@ -67,15 +67,18 @@ impl Reading<'_> {
         let details = command.span(command.with_details());
         let quoted: SmallVec<[Span; 2]> = if is_topic { SmallVec::new() } else { command.analysis.quotes().collect() };
         let is_plain = details == span && quoted.is_empty();
-        let request = if is_topic || is_plain { whole } else { &self.rank(details, &quoted, CONTENDERS) };
+        let request = match () {
+            () if is_topic || is_plain => whole,
+            () if quoted.is_empty() => &self.ranking_of(details),
+            () => &self.rank(details, &quoted, CONTENDERS),
+        };
 
         let likely = request.iter().filter(|ranked| ranked.score > HOPELESS && !is_topic).map(|ranked| ranked.class);
         let classes = command.earlier.map(|earlier| earlier.tool.0).into_iter().chain(likely).chain([best.class]);
         let mut round = Round { command, request, whole, is_everything, ruled_out: SmallVec::new() };
         let mut entered = SmallVec::<[ToolId; 8]>::new();
         for tool in classes.filter_map(|class| self.tool(class)) {
-            let is_refused = |text: &String| Sentence::plain_form(text) == self.sentence().plain;
-            if entered.contains(&tool) || self.scope.catalog[tool].not_for.iter().any(is_refused) {
+            if entered.contains(&tool) || self.tier.is_not_for(tool, self.sentence()) {
                 continue;
             }
             entered.push(tool);
@@ -91,7 +94,11 @@ impl Reading<'_> {
         let is_judged = self.scope.judge[tool].tolerance < 1.0;
         let has_text = params.iter().any(|param| param.ty.is_free_text());
         let is_earlier = command.earlier.is_some_and(|earlier| earlier.tool == tool);
-        let behind = if has_text && is_judged { BEHIND_WITH_TEXT } else { BEHIND };
+        let behind = if has_text && is_judged && !contest.is_won() && self.scope.judge[tool].is_evoked_by(command) {
+            BEHIND_WITH_TEXT
+        } else {
+            BEHIND
+        };
         if round.open_lead(tool, round.request) < -behind && !is_earlier {
             return false;
         }
@@ -105,7 +112,7 @@ impl Reading<'_> {
         spans.push(command.whole());
         spans.dedup();
         let (mut tried, mut is_ruled_out) = (SmallVec::<[Arguments; 3]>::new(), true);
-        for tagging in spans.into_iter().map(|span| self.tier.taggers.tag(tool, params, &self.words, span)) {
+        for tagging in spans.into_iter().map(|span| self.tagging_of(tool, span)) {
             if tried.contains(&tagging.arguments) {
                 continue;
             }

@@ -1,9 +1,10 @@
 //! What the classifier makes of one sentence, or of any part of it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::FuzzyTier;
 use super::classifier::{Calibration, Ranking};
+use super::tagger::Tagging;
 use super::words::Words;
 use crate::catalog::ToolId;
 use crate::text::{Sentence, Span};
@@ -25,6 +26,9 @@ pub struct Reading<'a> {
     pub(super) words: Words<'a>,
     pub(super) meaning: &'a [f32],
     pub(super) ranking: OnceCell<Ranking>,
+    /// A sentence is cut in several ways, which share most of their parts.
+    pub(super) rankings: RefCell<Vec<(Span, Ranking)>>,
+    pub(super) taggings: RefCell<Vec<((ToolId, Span), Tagging<'a>)>>,
 }
 
 impl<'a> Reading<'a> {
@@ -35,6 +39,27 @@ impl<'a> Reading<'a> {
     /// The best classes for the whole sentence. The one after the last tool is `out_of_scope`.
     pub(super) fn ranking(&self) -> &Ranking {
         self.ranking.get_or_init(|| self.rank(self.sentence().whole(), &[], CONTENDERS))
+    }
+
+    pub(super) fn ranking_of(&self, span: Span) -> Ranking {
+        if span == self.sentence().whole() {
+            return self.ranking().clone();
+        }
+        remember(&self.rankings, span, || self.rank(span, &[], CONTENDERS))
+    }
+
+    pub(super) fn tagging_of(&self, tool: ToolId, span: Span) -> Tagging<'a> {
+        let params = &self.scope.catalog[tool].signature.params;
+        match params[..] {
+            [] => Tagging::NOTHING,
+            _ => remember(&self.taggings, (tool, span), || self.tier.taggers.tag(tool, params, &self.words, span)),
+        }
+    }
+
+    /// Whether the words of `span` could be a sure command on their own.
+    pub fn is_like_a_tool(&self, span: Span) -> bool {
+        const LEAST: f32 = -0.55;
+        self.ranking_of(span).first().is_some_and(|best| best.score > LEAST)
     }
 
     /// The best `count` classes for the words of `span` that are not `hidden`.
@@ -73,9 +98,18 @@ impl<'a> Reading<'a> {
         self.ranking().first().is_some_and(|best| self.tool(best.class).is_none() && best.chance >= least)
     }
 
-    /// Whether no cut would find a command in it: no tool is like it, or the likeliest is a topic.
+    /// Whether no cut would find a command in it: no tool is like it, or the likeliest is a topic or has no examples.
     pub fn is_hopeless(&self) -> bool {
-        let is_topic = |class: usize| self.tool(class).is_some_and(|tool| self.scope.judge[tool].is_topic());
-        self.ranking().first().is_none_or(|best| best.score < HOPELESS || is_topic(best.class))
+        let is_whole =
+            |tool: ToolId| self.scope.judge[tool].is_topic() || self.scope.judge[tool].has_description_alone();
+        self.ranking().first().is_none_or(|best| best.score < HOPELESS || self.tool(best.class).is_some_and(is_whole))
+    }
+}
+
+fn remember<K: PartialEq, V: Clone>(known: &RefCell<Vec<(K, V)>>, key: K, work_out: impl FnOnce() -> V) -> V {
+    let mut known = known.borrow_mut();
+    match known.iter().position(|(other, _)| *other == key) {
+        Some(at) => known[at].1.clone(),
+        None => known.push_mut((key, work_out())).1.clone(),
     }
 }

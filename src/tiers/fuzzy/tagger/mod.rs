@@ -40,11 +40,16 @@ struct Tagger {
     model: Model,
 }
 
+#[derive(Clone)]
 pub struct Tagging<'a> {
     pub arguments: Arguments<'a>,
     /// The chance that they are all right, and that each has the right param if their words are right.
     pub chance: f32,
     pub roles: f32,
+}
+
+impl Tagging<'_> {
+    pub const NOTHING: Self = Self { arguments: Arguments::new(), chance: 1.0, roles: 1.0 };
 }
 
 /// An example, and where its marks fall.
@@ -121,7 +126,7 @@ impl Taggers {
 
     /// The likeliest arguments in `span`.
     pub fn tag<'a>(&self, tool: ToolId, params: &[Param], words: &Words<'a>, span: Span) -> Tagging<'a> {
-        let nothing = |chance: f32| Tagging { arguments: Arguments::new(), chance, roles: 1.0 };
+        let nothing = |chance: f32| Tagging { chance, ..Tagging::NOTHING };
         let (Some(tagger), analysis) = (&self.taggers[tool.0], words.analysis) else { return nothing(1.0) };
         if span.len() > MOST_TOKENS {
             return nothing(0.0);
