@@ -246,7 +246,7 @@ tools:
     read_only: true
     params:
       city: {type: string, required: true, ask: {en: 'In which city?', zh: 哪个城市？}}
-      day: {type: date}
+      day: {type: date, ask: {en: 'On which day?', zh: 哪一天？}}
     aliases: [weather]
     templates:
       - '[<whats> the] (weather|forecast) [like] [{day}] (in|for) {city} [[for] {day}]'
@@ -307,7 +307,7 @@ tools:
     description: Translate words into another language.
     read_only: true
     params:
-      text: {type: string, required: true}
+      text: {type: string, required: true, ask: {en: 'What shall I translate?', zh: 翻译什么？}}
       into: {type: string, list: language, required: true, ask: {en: 'Into which language?', zh: 翻译成什么语言？}}
     templates:
       - 'translate {text} (to|into) {into}'

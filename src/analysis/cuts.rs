@@ -67,7 +67,7 @@ fn separator(analysis: &Analysis, start: usize, at: usize) -> Option<(Cues, usiz
         TokenKind::Pause(_) => Cues::STOP,
         TokenKind::Symbol('-') if stands_apart && !joins_values(analysis, at) => Cues::COMMA,
         TokenKind::Symbol('(') if token.spaced || before.is_some_and(|before| before.is_han()) => Cues::COMMA,
-        TokenKind::Symbol(mark) if is_picture(mark) => Cues::COMMA,
+        TokenKind::Symbol(mark) if is_picture(mark) && !token.has(Cues::RETRACTION) => Cues::COMMA,
         _ if token.has(Cues::CONNECTIVE) => {
             let end = sentence.phrase_at(at).end;
             let is_firm = match (token.has(Cues::WEAK), token.is_han()) {

@@ -25,8 +25,12 @@ impl Clause {
             has_topic: false,
             says_something: false,
         };
-        // A closing 啦 has come off with the wrapping.
-        let is_done = core.end < self.span.end && sentence.cues_at(core.end).contains(Cues::DONE | Cues::CLOSING);
+        // A closing 啦, or the 好了 of 写好了, has come off with the wrapping.
+        let follows_verb =
+            || !core.is_empty() && !sentence.tokens[sentence.phrase_start(core.end - 1)].actions.is_empty();
+        let is_done = core.end < self.span.end
+            && sentence.has(core.end, Cues::DONE)
+            && (sentence.has(core.end, Cues::CLOSING) || follows_verb());
         let phrases = (core.start..core.end + usize::from(is_done)).filter(|at| sentence.tokens[*at].phrase_len > 0);
         phrases.for_each(|at| reader.read(at));
         match reader.found {

@@ -59,7 +59,7 @@ pub fn trailing(analysis: &Analysis, rest: Span) -> Option<usize> {
 }
 
 fn is_symbol(token: &Token) -> bool {
-    matches!(token.kind, TokenKind::Symbol(_)) && !token.has(Cues::UNIT)
+    matches!(token.kind, TokenKind::Symbol(_)) && !token.has(Cues::UNIT | Cues::RETRACTION)
 }
 
 /// Symbols alone, or a mention of the bot: `~`, `:)`, `@opsbot`, `<@U04>`.

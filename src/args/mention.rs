@@ -104,8 +104,13 @@ fn listed<'a>(list: ListId, analysis: &Analysis<'a>, hits: &[Hit], within: Span)
         let (span, value) = same[0];
         // One that lies inside a longer one is no mention.
         (span.end > reached).then(|| reached = span.end)?;
+        // 加急 is a courtesy, unless a list has it.
+        let is_set_phrase = sentence.is_han(span.start)
+            && sentence.phrase_at(span.start) == span
+            && span.len() > 1
+            && sentence.has(span.start, Cues::COURTESY);
         let is_small = |at: usize| !sentence.is_content(at) && !sentence.has(at, Cues::VALUE);
-        let weak = span.len() < 3 && span.indices().all(is_small) && !is_particle(span);
+        let weak = span.len() < 3 && span.indices().all(is_small) && !is_particle(span) && !is_set_phrase;
         // If the words stand for several values, the binder finds that.
         let is_one = same.iter().all(|(_, other)| *other == value);
         Some(Mention {

@@ -70,7 +70,7 @@ impl Report {
             .thresholds
             .iter()
             .map(|at| [at.score.to_string(), percent(at.coverage), percent(at.precision), percent(Some(at.passed_on))]);
-        with_heading(["threshold", "right", "precision", "to the LLM"], rows)
+        with_heading(["threshold", "right", "precision", "passed on"], rows)
     }
 
     /// The tools with the most wrong calls and misses come first.

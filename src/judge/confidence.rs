@@ -130,7 +130,10 @@ impl Review<'_> {
     fn learned(&self) -> f32 {
         /// In log odds: against a firm doubt, no classifier is surer than this.
         const SURE: f32 = 3.0;
-        let learned = (self.candidate.support.chance * self.candidate.support.tagging).min(SUREST);
+        let support = self.candidate.support;
+        // An example's own marks need no tagger to vouch for them.
+        let is_as_marked = support.is_verbatim && self.has_known_frame();
+        let learned = (support.chance * if is_as_marked { 1.0 } else { support.tagging }).min(SUREST);
         let firm: f32 = self.doubts.iter().filter(|(doubt, _)| doubt.is_firm()).map(|(doubt, _)| doubt.weight()).sum();
         if firm < 0.0 { chance(log_odds(learned).min(SURE) + firm) } else { learned }
     }

@@ -44,7 +44,7 @@ const ADD_WORDS: &str = "is in no example of {tool}; add one with it";
 const ADD_FORM: &str = "is a way of asking that no example of {tool} has; add one like it";
 const ADD_ROLE: &str = "gives a value a role that no example of {tool} has; add one if it should";
 const UNCLEAR_ASIDE: &str = "may change what is asked of {tool}; add an example with it if it does not";
-const UNCLEAR_TEXT: &str = "may not be where the free text starts or ends; mark an example of {tool} like it";
+const UNCLEAR_TEXT: &str = "leaves it unclear where an argument starts or ends; mark an example of {tool} like it";
 const SWALLOWED: &str = "may be no part of the free text; mark an example of {tool} like it if it is";
 
 doubts! {
@@ -52,7 +52,7 @@ doubts! {
     Negated: Negated, VETO, "negates it; if {tool} should take that, add an example with the same verb";
     Retracted: Negated, VETO, "takes the request back";
     Conditional: Conditional, VETO, "sets a condition, a choice or an exception that {tool} cannot keep";
-    Asked: Question, VETO, "asks about it; if {tool} should answer, add such an example or `read_only: true`";
+    Asked: Question, VETO, "asks about it; if {tool} changes nothing, add `read_only: true` or such an example";
     Told: Remark, VETO, "tells of something and asks for nothing; add such an example if {tool} should take it";
     UsualQuestion: Question, -1.0, ADD_FORM;
     UsualStatement: Remark, -1.0, ADD_FORM;
@@ -74,6 +74,7 @@ doubts! {
     NoEvidence: LowConfidence, VETO, "has no word of {tool}; add an example like it";
     TextAlone: LowConfidence, -1.5, "has no word of {tool} around its free text; add an example like it";
     Behind: LowConfidence, -1.0, "is too little like the examples of {tool}; add one like it";
+    AsksProgress: Question, -4.0, "may ask how things stand; add an example with it if {tool} should act on that";
     NoOwnNoun: UnexplainedWords, -1.0, "lacks the words that the examples of {tool} name their object with; add one like it";
     OtherObject: UnexplainedWords, -3.0, "may be another object than that of {tool}; add an example with it if it is not";
 
@@ -131,8 +132,10 @@ doubts! {
     TextHoldsOwnWord: UnsureArguments, -1.0, SWALLOWED;
     NameHoldsRivalWord: UnsureArguments, -1.0, SWALLOWED;
     TextAsks: Question, -3.0, "may make a question of it; the user can put the text in quotes";
+    TextMayBePredicate: Remark, -2.0, "may only tell of something; mark an example of {tool} like it";
     TextIsRivals: UnsureArguments, -5.0, "belongs to other tools, and no other word names {tool}; mark an example like it";
     AsideMayBeText: UnsureArguments, -2.5, "may be the free text that {tool} wants; mark an example like it";
+    NameHoldsList: UnsureArguments, -5.0, "may join two values; make the param an array, or mark an example like it";
     NameMayHoldVerb: UnsureArguments, -0.5, SWALLOWED;
     AlikeNames: UnsureArguments, -2.0, "stands where another argument of {tool} does too; give one of them a list";
     OddText: UnsureArguments, -0.3, SWALLOWED;
@@ -158,6 +161,7 @@ doubts! {
     RequiredFromAside: UnsureArguments, -0.5, "is said apart from the request; mark an example of {tool} like it";
     OptionalFromAside: UnsureArguments, -2.0, "is said apart from the request; mark an example of {tool} like it";
     ValueLeftAside: LeftoverValue, -4.0, "may be an argument of {tool}; mark an example like it";
+    RuledOutValue: Negated, VETO, "rules out the value that the call would have";
     OtherValueAside: LeftoverValue, -2.0, "is a second value for an argument of {tool}";
     AsideMayHoldValue: LeftoverClause, -0.5, UNCLEAR_ASIDE;
     MayBeDetail: UnsurePart, -3.0, "may only add to the request before it";

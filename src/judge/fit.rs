@@ -6,7 +6,7 @@ use super::confidence::{EVIDENCE, Evidence, Features, Weights, chance, prior};
 type Case = (Features, bool);
 
 /// A wrong call costs this many missed ones.
-const COST: f32 = 4.0;
+const COST: f32 = 5.0;
 /// How hard a weight is drawn towards its prior.
 const PULL: f32 = 2.0;
 /// No set of products shows every fault, so a doubt keeps this share of its prior.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::confidence::{EVIDENCE, Evidence};
-use super::profile::{Usage, telling_key};
+use super::profile::{Usage, frame, telling_key};
 use super::{Candidate, Command, Doubt, Judge, Profile};
 use crate::analysis::{Act, Analysis, Clause, Verb, Verbs};
 use crate::args::{Argument, Given, Mention, Param, Type, mentions};
@@ -121,6 +121,16 @@ impl<'a> Review<'a> {
 
     pub(super) fn clause_of(&self, at: usize) -> &'a Clause {
         self.command.clauses.iter().find(|clause| clause.span.has(at)).unwrap_or(self.request)
+    }
+
+    /// Whether the words around the arguments are those of an example.
+    pub(super) fn has_known_frame(&self) -> bool {
+        let span = if self.candidate.support.is_verbatim {
+            self.command.whole()
+        } else {
+            self.command.span(self.command.with_details())
+        };
+        self.profile.frames.contains(&frame(self.sentence, span, &self.candidate.arguments))
     }
 
     /// Whether the word at `at` is a few other tools', and not this one's.

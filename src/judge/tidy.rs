@@ -20,7 +20,10 @@ impl Review<'_> {
             // 给厨房传个话 has only the tool's own verb where the message would be.
             let is_own_verb = self.sentence.is_han(span.start)
                 && only_verb(self.sentence, span).is_some_and(|verb| verb.span.len() > 1 && self.profile.does(&verb));
-            if !usage.style.has_small_value && (is_own_verb || is_placeholder(self.analysis, span)) {
+            // 放首歌 names no song.
+            let is_own_noun =
+                span.len() == 1 && self.sentence.is_han(span.start) && self.profile.knows(self.sentence, span.start);
+            if !usage.style.has_small_value && (is_own_verb || is_own_noun || is_placeholder(self.analysis, span)) {
                 self.candidate.arguments.remove(at);
             } else if span != argument.span {
                 self.candidate.arguments[at] = Argument::words(argument.param, span, self.analysis);
@@ -81,8 +84,10 @@ impl Review<'_> {
         // The "that" of "that I am late".
         let opens_clause = first.cues.contains(Cues::DETERMINER | Cues::REFERENCE)
             && sentence.has(end, Cues::DETERMINER | Cues::SUBJECT);
+        let is_dictated = start > 0 && sentence.tokens[start - 1].is_pause();
         // A task keeps its 把, and a name does not.
-        let asks = first.cues.contains(Cues::REQUEST | Cues::WEAK) && (first.phrase_len > 1 || !usage.style.is_prose());
+        let asks = first.cues.contains(Cues::REQUEST | Cues::WEAK)
+            && (first.phrase_len > 1 || !usage.style.is_prose() && !is_dictated);
         (quotes || rounds_off || counts || opens_clause || asks).then_some(end)
     }
 }

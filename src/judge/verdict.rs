@@ -137,7 +137,7 @@ impl Review<'_> {
         let is_cause = |doubt: Doubt| doubt.is_veto() || chance >= threshold || self.profile.tolerance < 0.5;
         match self.gravest().filter(|(doubt, _)| chance >= PLAUSIBLE && is_cause(*doubt)) {
             Some((doubt, words)) => self.refusal_for(doubt, words),
-            None if chance >= threshold && tagging < 0.99 => Refusal::because(Reason::UnsureArguments),
+            None if chance >= threshold && tagging < 0.99 => self.refusal_for(Doubt::NewTextStart, self.request.core),
             None if chance >= NEAR => self.refusal_for(Doubt::Behind, self.request.core),
             None => Refusal::because(Reason::LowConfidence),
         }

@@ -16,6 +16,8 @@ const MOST_CLAUSES: usize = 64;
 /// How many places are tried as the end of the first command, and as a cut inside one clause.
 const MOST_BORDERS: usize = 2;
 const MOST_HALVINGS: usize = 8;
+/// Among more tokens than this, no cut is guessed.
+const MOST_GUESSED: usize = 160;
 /// Where a cut is only a guess, a command must be this sure to show it. One that is needs no cut.
 const SURE_PART: f32 = 0.88;
 
@@ -156,7 +158,8 @@ impl Search<'_> {
     /// `clauses` as one command or, failing that, with a cut that no word or punctuation shows for certain.
     fn finely(&self, clauses: &[Clause], earlier: Option<&BoundCall>) -> Parts {
         let mut best = self.command(clauses, earlier);
-        if is_sure(&best) || self.allowed_reading().is_some_and(Reading::is_hopeless) {
+        let is_long = clauses[0].span.with(clauses[clauses.len() - 1].span).len() > MOST_GUESSED;
+        if is_sure(&best) || is_long || self.allowed_reading().is_some_and(Reading::is_hopeless) {
             return smallvec![best];
         }
         let mut lacking = None;

@@ -59,6 +59,10 @@ pub enum Meaning {
     Unknown,
     /// Speaks of getting up: "wake", 起床.
     Waking,
+    /// Rules out what was just named: "the other", 别人.
+    Other,
+    /// Asks how far something has come: "status", 进度.
+    Progress,
 
     Numeral(u8),
     Ordinal(u8),
@@ -177,6 +181,8 @@ impl Meaning {
                 | Hesitation
                 | Unknown
                 | Waking
+                | Other
+                | Progress
                 | Target
                 | Difference
         )

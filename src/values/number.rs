@@ -34,7 +34,8 @@ pub fn amount(c: &mut Cursor) -> Option<f64> {
     }
     let whole = c.attempt(decimal)?;
     let part = c.attempt(|c| {
-        c.eat(Plus);
+        // 一半 is a half of something, and not one and a half.
+        (c.eat(Plus).is_some() || !(c.at_han() && c.sees(Half))).then_some(())?;
         fraction(c).filter(|part| *part < 1.0 && whole.fract() == 0.0)
     });
     Some(tidy(part.map_or(whole, |part| (whole + part) * scales(c))))

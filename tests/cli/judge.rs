@@ -343,3 +343,52 @@ fn a_model_is_held_to_a_retraction() {
         Daemon::start(&(model.block("") + "tools: [{name: zap, description: Delete., params: {what: string}}]"));
     daemon.expect(&[("get rid of a.txt, actually never mind", "-"), ("get rid of a.txt", "zap what=a.txt")]);
 }
+
+#[test]
+fn a_value_that_is_ruled_out_is_no_argument() {
+    gives_no_call(
+        &Daemon::start(&shipped()),
+        &[
+            "scale api to 3, not in production",
+            "restart redis, don't touch prod",
+            "重启redis，别动线上",
+            "nginx is fine, restart the other one",
+            "restart redis 🚫",
+        ],
+    );
+}
+
+#[test]
+fn a_tools_own_verb_may_be_the_object_of_another() {
+    let registry = r"tools:
+  - name: refund
+    params: {id: {required: true, pattern: '^[A-Z]-\d{4}$'}, amount: number}
+    examples: ['refund order [A-1234](id)', 'refund [20](amount) dollars on [B-2001](id)', '给[A-1234](id)退款', '[B-2222](id)退[50](amount)元']";
+    let daemon = Daemon::start(registry);
+    daemon.expect(&[("refund A-5512", "refund id=A-5512"), ("A-5512退30元", "refund id=A-5512 amount=30")]);
+    gives_no_call(
+        &daemon,
+        &[
+            "cancel the refund on A-5512",
+            "refund status of A-5512",
+            "A-5512退款进度",
+            "A-5512退一半",
+            "refund half of A-5512",
+            "A-5512退3个",
+        ],
+    );
+}
+
+#[test]
+fn a_name_is_no_placeholder_list_or_half_a_request() {
+    gives_no_call(
+        &Daemon::start(&shipped()),
+        &[
+            "最近天气怎么样",
+            "北京和上海天气怎么样",
+            "what's the weather in Paris and London",
+            "email Sam and say thanks",
+            "email Sam and tell him the meeting is off",
+        ],
+    );
+}

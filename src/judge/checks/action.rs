@@ -4,7 +4,7 @@ use crate::analysis::{Act, Verb};
 use crate::judge::confidence::Evidence;
 use crate::judge::profile::Habits;
 use crate::judge::{Doubt, Review};
-use crate::text::{Actions, Cues};
+use crate::text::{Actions, Cues, Span};
 
 /// What one verb says of the tool.
 enum Fit {
@@ -25,7 +25,7 @@ impl Review<'_> {
                 Fit::Alike => self.credit(Evidence::LikeVerb, 1.0),
                 Fit::LooselyAlike => self.credit(Evidence::LooselyLikeVerb, 1.0),
                 Fit::Silent => {}
-                Fit::Other(doubt) => self.doubt(doubt, verb.span),
+                Fit::Other(doubt) => self.doubt(doubt, verb.span.with(verb.particle.map_or(verb.span, Span::at))),
             }
         }
         let (profile, core) = (self.profile, self.request.core);
@@ -66,11 +66,18 @@ impl Review<'_> {
         let is_given = verb.span.indices().chain(verb.particle).any(|at| self.is_explained(at));
         let is_light = verb.actions.contains(Actions::LIGHT);
         let is_in_own_word = is_han && self.is_part_of_own_word(verb.span);
-        // In 退货申请撤回 the tool's own verb is the object of this one.
+        // In "cancel the refund" and 退货申请撤回 the tool's own verb is the object of this one.
+        let is_own_verb = |at: usize| {
+            let other = Verb::at(self.sentence, at);
+            !verb.has(at)
+                && !other.actions.is_empty()
+                && (other.span.len() > 1 || !is_han)
+                && profile.verbs.contains(&other.root)
+        };
         let undoes_own = classes.intersects(Actions::UNDOING)
-            && verb.span.len() > 1
+            && (verb.span.len() > 1 || !is_han)
             && !profile.has(verb.root)
-            && self.verbs.iter().any(|own| own.span.len() > 1 && profile.verbs.contains(&own.root));
+            && self.request.core.indices().any(|at| is_own_verb(at) && !self.is_explained(at));
         // A look-up's examples have words such as 记录 only as nouns, so their classes say nothing.
         let changes_look_up =
             profile.is_read_only && is_han && !classes.contains(Actions::LOOK) && !is_light && !is_in_own_word;
@@ -94,7 +101,8 @@ impl Review<'_> {
         // "Refund status" opens with a noun; "refund the order" does not.
         let has_object = !is_han
             && verb.span.end < self.request.core.end
-            && sentence.has(verb.span.end, Cues::DETERMINER | Cues::REFERENCE);
+            && sentence.has(verb.span.end, Cues::DETERMINER | Cues::REFERENCE)
+            && !self.is_explained(verb.span.end);
         let changes = !verb.actions.intersects(Actions::LOOK | Actions::OTHER);
         let orders_change = self.act.orders() && changes;
         let is_strict = self.tool.read_only.is_some() || profile.tolerance < 1.0 || profile.examples == 0;

@@ -13,7 +13,6 @@ mod text_edges;
 mod words;
 
 use super::confidence::Evidence;
-use super::profile::frame;
 use super::{Doubt, Review, Support};
 
 impl Review<'_> {
@@ -52,8 +51,7 @@ impl Review<'_> {
         let Support { score, lead, frame_lead, whole_lead, open_lead, tagging, .. } =
             if self.is_elliptical { Support::REPEATED } else { self.candidate.support };
         let is_matched = !self.candidate.matched.is_empty();
-        let frame = frame(self.sentence, self.command.span(self.command.with_details()), &self.candidate.arguments);
-        let is_known = !is_matched && self.profile.frames.contains(&frame);
+        let is_known = !is_matched && self.has_known_frame();
         // In a known frame, only the words of arguments can have drawn the classifier elsewhere.
         let least = if is_known { 0.0 } else { -1.0 };
         for (evidence, amount) in [

@@ -5,7 +5,7 @@ use crate::analysis::{Clause, Cut};
 use crate::judge::confidence::Evidence;
 use crate::judge::profile::{Habits, is_noun};
 use crate::judge::{Doubt, Profile, Review};
-use crate::text::Cues;
+use crate::text::{Actions, Cues, Meaning, Span};
 
 impl Review<'_> {
     pub(super) fn check_object(&mut self) {
@@ -20,6 +20,13 @@ impl Review<'_> {
         if !self.command.clauses.iter().any(has_noun) {
             self.check_without_noun();
         }
+        // "Refund status" orders no refund, and "change its status" orders a change.
+        let is_progress =
+            |at: &usize| self.sentence.means(*at, Meaning::Progress) && self.word(request, *at) == Word::Small;
+        let may_order =
+            self.profile.is_read_only || self.verbs.iter().any(|verb| verb.actions.contains(Actions::ADJUST));
+        let progress = core.indices().find(is_progress).filter(|_| !may_order);
+        self.doubts.extend(progress.map(|at| (Doubt::AsksProgress, self.sentence.phrase_at(at))));
         if self.profile.has_description_alone() && !self.sentence.is_han(core.start) {
             self.doubt_if(!self.is_named_alone(), Doubt::Unnamed, core);
         }
@@ -47,12 +54,21 @@ impl Review<'_> {
         match unknown {
             _ if !has_word && self.said().next().is_none() => self.doubt(Doubt::NoEvidence, core),
             None if is_text_alone => self.doubt(Doubt::TextAlone, core),
-            Some(words) if !self.has_evidence(Evidence::NamedValue) => self.doubt(Doubt::OtherObject, words),
+            Some(words) if !self.has_evidence(Evidence::NamedValue) || self.is_direct_object(words) => {
+                self.doubt(Doubt::OtherObject, words)
+            }
             _ => self.doubt_if(habits.contains(Habits::NAMES_OBJECT), Doubt::NoOwnNoun, core),
         }
         // In 新加坡的|漫游取消掉, the object is on the other side of the cut.
         let is_lacking = habits.contains(Habits::NAMES_OBJECT) && self.is_beside_guessed_cut();
         self.doubt_if(is_lacking, Doubt::MayBeDetail, core);
+    }
+
+    /// The "sink" of "unblock the sink at the loft".
+    fn is_direct_object(&self, words: Span) -> bool {
+        self.verbs
+            .iter()
+            .any(|verb| verb.span.end + 1 == words.start && self.sentence.has(verb.span.end, Cues::DETERMINER))
     }
 
     fn is_beside_guessed_cut(&self) -> bool {

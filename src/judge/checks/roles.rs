@@ -140,6 +140,13 @@ impl Review<'_> {
             let doubt = if is_other { Doubt::OtherUnit } else { Doubt::NewUnit };
             return (!is_own(at) && !is_percent(sentence, span)).then(|| (doubt, sentence.phrase_at(at)));
         }
+        if sentence.means(span.end, Meaning::Measure)
+            && sentence.is_han(span.end)
+            && !usage.units.is_empty()
+            && !is_own(span.end)
+        {
+            return Some((Doubt::NewUnit, sentence.phrase_at(span.end)));
+        }
         // "3 photos", to a tool that counts dollars. "3 coffees" counts what the tool is about.
         let next = sentence.tokens[..self.clause_of(span.start).core.end].get(span.end)?;
         let is_noun = next.is_content() && next.actions.is_empty() && !next.has(Cues::RELATION | Cues::GENERIC);

@@ -122,8 +122,15 @@ impl Review<'_> {
     /// 投诉是匿名的吗 opens like an order, and only asks. A message may ask whatever it likes.
     fn check_prose(&mut self, span: Span) {
         let (profile, request) = (self.profile, self.request);
-        let is_message = self.said().count() > 1 && profile.actions.intersects(Actions::SEND | Actions::REMIND);
+        let is_message = self.said().count() > 1
+            && profile.actions.intersects(Actions::SEND | Actions::REMIND)
+            && !self.sentence.has(span.start, Cues::FILLER);
         let is_apart = request.is_announced() || !request.span.covers(span) || self.has_evidence(Evidence::QuotedText);
+        // "Our post about the award got praise" has its only verb inside the text.
+        let has_no_verb =
+            self.verbs.is_empty() && !self.candidate.matched.covers(span) && !self.has_evidence(Evidence::KnownFrame);
+        let is_subject = !is_apart && has_no_verb && request.core.start < span.start && !profile.is_read_only;
+        self.doubt_if(is_subject, Doubt::TextMayBePredicate, span);
         let asks = |token: &Token| token.is_han() && token.has(Cues::QUESTION);
         if !(profile.is_read_only || is_message || is_apart)
             && let Some(at) = find_plain(self.analysis, Span::new(span.start, request.span.end), asks)
@@ -139,6 +146,9 @@ impl Review<'_> {
         let is_small = |token: &Token| token.has(SMALL) && !(is_array && token.has(Cues::AND));
         let clausal = find_plain(analysis, span, |token| token.has(CLAUSAL));
         let past = find_plain(analysis, span, |token| token.has(Cues::PAST)).filter(|_| span.len() == 1);
+        // The 和 of 北京和上海, and not that of 和平门 or 呼和浩特.
+        let margin = if sentence.is_han(span.start) { 2 } else { 1 };
+        let and = (span.start + margin..span.end.saturating_sub(margin)).find(|at| sentence.has(*at, Cues::AND));
         let verb = span.indices().rev().find_map(|at| find_verb(analysis, Span::at(at)));
         // 第三中学接孩子 is a name, and then what for.
         let is_purpose = |at: usize| sentence.is_han(at) && at > span.start + 2 && at + 2 < span.end;
@@ -146,6 +156,7 @@ impl Review<'_> {
         let found = [
             (clausal, if style.clauses == 0 { Doubt::NameHoldsSentence } else { Doubt::NameHoldsVerb }),
             (past, Doubt::NameHoldsSentence),
+            (and.filter(|_| !is_array && style.small_words == 0 && style.seen > 0), Doubt::NameHoldsList),
             (verb.filter(|at| is_purpose(*at) || style.verbs == 0 && !is_syllable(*at)), Doubt::NameHoldsVerb),
             (find_plain(analysis, span, is_small).filter(|_| style.small_words == 0), Doubt::NameHoldsSmallWord),
         ];

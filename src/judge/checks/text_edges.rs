@@ -109,9 +109,12 @@ impl Review<'_> {
         small.set(Cues::WANT, span.end < self.clause_of(last).core.end);
         let dangles = sentence.has(last, small - style.last) && !sentence.has(last, Cues::PARTICLE | Cues::REFERENCE);
         let trails = !is_prose && sentence.has(last, (Cues::FILLER | Cues::PARTICLE) - style.last);
+        let quotes = span.len() > 1
+            && sentence.has(sentence.phrase_start(last), Cues::QUOTING - style.last)
+            && !sentence.is_han(last);
         // "…make it".
         let corrects = span.len() > 2 && sentence.phrase(span.end - 2, &[Meaning::Instead]) == Some(2);
-        (dangles || trails || corrects) && !sentence.is_capitalised(last)
+        (dangles || trails || corrects || quotes) && !sentence.is_capitalised(last)
     }
 
     /// Text that runs to the end of its clause may go on into the wrapping, or the next clause.

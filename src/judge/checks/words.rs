@@ -6,7 +6,7 @@ use crate::analysis::{Act, Clause, Marks, Verb};
 use crate::judge::profile::{Habits, pair};
 use crate::judge::surroundings::{follower, lead};
 use crate::judge::{Doubt, Review};
-use crate::text::{Cues, Span, hash_pair, hash_text, look_up, mended_word, stem};
+use crate::text::{Cues, Meaning, Span, hash_pair, hash_text, look_up, mended_word, stem};
 
 /// What one token is to a tool.
 #[derive(Clone, Copy, PartialEq)]
@@ -188,11 +188,19 @@ impl Review<'_> {
                 && text.span.end <= span.start
                 && (text.span.end..span.start).all(|at| !sentence.is_content(at))
         });
+        // "$5 per week" and 8个工时 count something else than the examples do.
+        let joins = sentence.has(before, Cues::RELATION) && !sentence.has(before, Cues::PREPOSITION)
+            || sentence.means(before, Meaning::Measure);
+        let is_counted = joins
+            && self.said().any(|number| {
+                self.type_of(number).is_quantity() && (before.saturating_sub(1)..=before).contains(&number.span.end)
+            });
         let open = || self.open_params().filter(|(param, _)| !param.required && param.ty.reader().is_none());
         let found = [
             (is_listed(before) || is_listed(span.end), Doubt::BesideValue),
             (lengthens, Doubt::LongerValue),
             (follows_text, Doubt::UnknownAfterText),
+            (is_counted, Doubt::NewUnit),
             (open().next().is_some(), Doubt::MayBeValue),
             (
                 open().any(|(param, usage)| param.ty.is_free_text() && 3 * usage.seen >= self.profile.examples),

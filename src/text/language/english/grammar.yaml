@@ -97,7 +97,7 @@
 
 !cue PLACEHOLDER: >-
   something, anything, someone, somebody, anyone, anybody, somewhere, anywhere, stuff, thing, things, whatever,
-  whoever, one, me, us, you, myself, something else, someone else, for me, for us, the usual
+  whoever, one, me, us, you, myself, something else, someone else, for me, for us, the usual, outside, here
 
 !cue PREPOSITION: >-
   in, on, at, to, for, from, of, with, into, onto, by, about, via, near, inside, under, using, around, as, within, across,
@@ -191,9 +191,10 @@
 
 !cue RETRACTION: >-
   never mind, nevermind, nvm, nm, forget it, forget that, forget about it, forget i asked, forget i said, scratch that,
-  scrap that, strike that, ignore that, ignore me, ignore this, disregard, disregard that, belay that, on second thought,
-  on second thoughts, don't bother, leave it, leave it be, leave them, keep it, skip it, skip that, cancel that, hold that thought,
-  changed my mind, i take that back, just kidding, jk, maybe not, nah, nope
+  scrap that, strike that, ignore that, ignore me, ignore this, disregard, disregard that, belay that,
+  on second thought, on second thoughts, don't bother, leave it, leave it be, leave them, keep it, skip it, skip that,
+  cancel that, hold that thought, changed my mind, i take that back, just kidding, jk, maybe not, nah, nope, ❌, 🚫,
+  ⛔, 🙅
 
 !cue CORRECTION: >-
   no, actually, wait, sorry, oops, i mean, i meant, rather, or rather, correction, make that, scratch that, my bad,
@@ -229,6 +230,8 @@
 # ---- Others ----
 
 !cue SINCE: since
+other: other, another, else, different
+progress: status, progress, history, eta
 waking: wake, awake, alarm
 
 !cue IDIOM: >-

@@ -166,8 +166,8 @@ in: in, within, after
 later: later, from now, hence, 's time, time
 ago: ago, earlier, before
 elusive: >-
-  every, daily, weekly, monthly, yearly, hourly, weekdays, weekends, mondays, tuesdays, wednesdays, thursdays,
-  fridays, saturdays, sundays, end of, end of the month, last day of, last day of the month, first day of,
+  every, daily, weekly, monthly, yearly, hourly, weekdays, weekends, mondays, tuesdays, wednesdays, thursdays, fridays,
+  saturdays, sundays, end of, end of the month, last day of, last day of the month, first day of,
   first day of the month, beginning of, start of, middle of, utc, gmt, est, edt, cst, cdt, mst, mdt, pst, pdt, cet,
   cest, bst, ist, jst, eastern time, pacific time, central time, mountain time, christmas, easter, thanksgiving,
-  halloween, new year, a few, a couple of
+  halloween, new year, a few, a couple of, half of, a third, a third of, two thirds

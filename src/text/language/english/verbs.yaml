@@ -69,7 +69,8 @@
 
 !action REMOVE: >-
   remove, delete, erase, clear, wipe, discard, drop, purge, trash, get rid, take off, take out, take away, throw out,
-  throw away, uninstall, destroy, empty, flush, unassign, unlink, detach, archive, forget, scratch, lose, clear out
+  throw away, uninstall, destroy, empty, flush, unassign, unlink, detach, archive, forget, scratch, lose, clear out,
+  free up
 
 !action UNDO: undo, revert, roll back, rollback, restore, reverse, recover, back out, put back, change back, switch back
 !action LOCK: lock, lock up, lock down, block, freeze, secure, ban, restrict, bolt
