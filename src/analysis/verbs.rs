@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Analysis, Clause, Marks};
-use crate::text::{Actions, Cues, Sentence, Span};
+use crate::text::{Actions, Cues, Sentence, Span, Token};
 
 pub type Verbs = SmallVec<[Verb; 2]>;
 
@@ -52,7 +52,10 @@ impl Clause {
         let is_wanted = || self.is_announced() || self.core.indices().any(|at| sentence.has(at, Cues::REQUEST));
         let is_causative = first.map_or_else(is_wanted, |first| first.actions.contains(Actions::LIGHT));
         let result = is_causative.then(|| self.result(analysis)).flatten();
-        result.or_else(|| first.map(|verb| self.with_particle(sentence, verb))).into_iter().collect()
+        result
+            .or_else(|| first.map(|verb| self.with_particle(sentence, verb, &sentence.tokens[verb.span.start])))
+            .into_iter()
+            .collect()
     }
 
     /// The last word of "get the bill paid" and "I want it cancelled".
@@ -69,8 +72,15 @@ impl Clause {
         self.core.indices().skip(2).find(is_result).map(|at| Verb::at(sentence, at))
     }
 
+    /// The verb that the mistyped word at `at` is, once it is read as `word`.
+    pub fn mended_verb(&self, sentence: &Sentence, at: usize, word: &str) -> Option<Verb> {
+        let mended = Sentence::new(word);
+        let head = mended.tokens.first().filter(|head| !head.actions.is_empty())?;
+        Some(self.with_particle(sentence, Verb { span: Span::at(at), ..Verb::at(&mended, 0) }, head))
+    }
+
     /// "Send it back" is "send back". Before a noun the word is a preposition: "put milk on the list".
-    fn with_particle(&self, sentence: &Sentence, verb: Verb) -> Verb {
+    fn with_particle(&self, sentence: &Sentence, verb: Verb, head: &Token) -> Verb {
         let precedes_noun = |at: usize| {
             at + 1 < self.core.end
                 && (sentence.is_content(at + 1) || sentence.has(at + 1, Cues::DETERMINER | Cues::REFERENCE))
@@ -78,7 +88,7 @@ impl Clause {
         let particles =
             (verb.span.start + 1..self.core.end).filter(|at| sentence.has(*at, Cues::PARTICLE) && !precedes_noun(*at));
         let parted = particles.rev().find_map(|at| {
-            let (actions, root) = sentence.tokens[verb.span.start].with_particle(&sentence.tokens[at])?;
+            let (actions, root) = head.with_particle(&sentence.tokens[at])?;
             Some(Verb { particle: Some(at), actions, root, ..verb })
         });
         parted.unwrap_or(verb)

@@ -90,6 +90,7 @@ doubts! {
     UnknownPairing: UnexplainedWords, -0.5, ADD_WORDS;
     RivalWord: UnexplainedWords, -1.0, "belongs to other tools than {tool}; add an example with it";
     Undescribed: UnexplainedWords, VETO, "is not in the description of {tool}, which has no examples; add some";
+    TooLong: UnexplainedWords, VETO, "has too many words that no argument of {tool} takes";
     Unmatched: UnexplainedWords, -4.0, "is left over by the pattern of {tool}; widen it, or add an example";
     Unnamed: LowConfidence, VETO, "does not name the action and object of {tool}, which has no examples; add some";
     BesideValue: UnexplainedWords, -2.0, "may make another value of the one beside it; add it to the list's `say`";

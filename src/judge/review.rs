@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use super::confidence::{EVIDENCE, Evidence};
 use super::profile::{Usage, frame, telling_key};
 use super::{Candidate, Command, Doubt, Judge, Profile};
-use crate::analysis::{Act, Analysis, Clause, Verb, Verbs};
+use crate::analysis::{Act, Analysis, Clause, Verbs};
 use crate::args::{Argument, Given, Mention, Param, Type, mentions};
 use crate::catalog::{Catalog, Tool};
-use crate::text::{Sentence, Span, look_up, mended_word};
+use crate::text::{Sentence, Span, mended_word};
 
 pub struct Review<'a> {
     pub(super) judge: &'a Judge,
@@ -146,10 +146,9 @@ impl<'a> Review<'a> {
         if verbs.is_empty()
             && !self.candidate.mended.is_empty()
             && let Some(at) = self.request.first_word(self.analysis)
-            && let Some((_, actions, root)) = mended_word(self.candidate.mended, at).map(look_up)
-            && !actions.is_empty()
+            && let Some(word) = mended_word(self.candidate.mended, at)
         {
-            verbs.push(Verb { span: Span::at(at), particle: None, actions, root });
+            verbs.extend(self.request.mended_verb(self.sentence, at, word));
         }
         verbs.retain(|verb| self.free_text().all(|text| !text.span.has(verb.span.start)));
         verbs

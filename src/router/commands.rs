@@ -69,7 +69,8 @@ impl Search<'_> {
     /// Splits off a first command wherever a second clearly begins, and otherwise takes all as one.
     fn commands(&self, clauses: &[Clause], earlier: Option<&BoundCall>) -> Parts {
         let mut unsure: Option<Parts> = None;
-        let borders = (1..clauses.len()).filter(|at| is_border(clauses, *at) || self.is_tolerant());
+        let borders = (1..clauses.len())
+            .filter(|at| is_border(clauses, *at) || !clauses[*at].joint.contains(Cues::COLON) && self.is_tolerant());
         for parts in borders.take(MOST_BORDERS).filter_map(|border| self.split(clauses, border, earlier)) {
             // Each has its tool, so no other grouping is better.
             let is_settled = are_named(&parts) && parts[0].verdict.is_ok() && !self.is_topic(&parts[0]);
@@ -103,7 +104,13 @@ impl Search<'_> {
             return None;
         }
         let mut parts = self.finely(before, earlier);
-        let last = parts.last()?.calls().last()?;
+        let Some(last) = parts.last()?.calls().last() else {
+            // "Feed the cat and then restart nginx" has two requests, whatever the first may be.
+            let is_second =
+                joint.intersects(Cues::ALSO | Cues::THEN) && !before.iter().all(|clause| clause.act.tells());
+            let is_topic = || self.allowed_reading().is_some_and(Reading::is_hopeless);
+            return (is_second && !is_topic()).then(|| parts.into_iter().chain(self.commands(after, None)).collect());
+        };
         // "I'd like to see a film. What is on?" asks for one thing.
         let is_motive =
             last.spans.is_empty() && is_background(&|clause| clause.act.tells() || clause.is_wish(self.analysis));

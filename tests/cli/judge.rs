@@ -392,3 +392,12 @@ fn a_name_is_no_placeholder_list_or_half_a_request() {
         ],
     );
 }
+
+#[test]
+fn a_mistyped_verb_keeps_its_particle() {
+    let tools = "tools:
+  - {name: pump.off, examples: [turn off the pump, switch the pump off, shut the pump down]}
+  - {name: pump.on, examples: [turn on the pump, switch the pump on, start the pump]}
+";
+    Daemon::start(tools).expect(&[("swich the pump off", "pump.off"), ("swich the pump on", "pump.on")]);
+}

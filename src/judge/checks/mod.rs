@@ -29,6 +29,7 @@ impl Review<'_> {
                 |review| review.check_leftovers(review.request),
             ],
             _ => &[
+                Self::check_length,
                 Self::weigh_support,
                 Self::check_act,
                 Self::check_asides,
@@ -45,6 +46,14 @@ impl Review<'_> {
                 break;
             }
         }
+    }
+
+    /// So many words of no argument could not all be harmless, and weighing each against each would take long.
+    fn check_length(&mut self) {
+        const MOST_SPARE: usize = 160;
+        let whole = self.command.whole();
+        let taken: usize = self.said().map(|argument| argument.span.len()).sum();
+        self.doubt_if(whole.len() > MOST_SPARE + taken.max(self.candidate.matched.len()), Doubt::TooLong, whole);
     }
 
     fn weigh_support(&mut self) {
