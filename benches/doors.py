@@ -142,10 +142,13 @@ def conversations(_: Path) -> Iterator[Row]:
     said = ["book a flight to Shanghai", "tomorrow", "no, make it Friday", "restart api in production", "yes"]
     turns = [{"id": 0, "text": text, "conversation": f"c{number}"} for text in said for number in range(1000)]
     port = free_port()
-    command = ["redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", ""]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as redis, tempfile.TemporaryDirectory() as folder:
+    command = ["redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", "", "--appendonly", "yes"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=folder) as redis,
+    ):
         try:
-            for name, state in [("SQLite", folder), ("Redis, not saving to disk", f"redis://127.0.0.1:{port}")]:
+            for name, state in [("SQLite", folder), ("Redis", f"redis://127.0.0.1:{port}")]:
                 with serve(ROOT / "registry.yaml", state) as daemon:
                     started = time.perf_counter()
                     ready = sum(reply["status"] == "ready" for reply in ask(daemon, turns))

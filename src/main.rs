@@ -2,7 +2,7 @@
 
 mod cli;
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -18,7 +18,7 @@ fn main() -> ExitCode {
             (Some(report), _) => report.to_string(),
             _ => format!("error: {error:#}"),
         };
-        _ = writeln!(std::io::stderr(), "{message}");
+        cli::remark(message);
         ExitCode::FAILURE
     })
 }

@@ -55,6 +55,11 @@ impl Fault {
         Self::new(ErrorCode::InvalidRequest, message)
     }
 
+    /// For a token with a role, which may not use `what`.
+    pub fn host_only(what: &str) -> Self {
+        Self::new(ErrorCode::Forbidden, format!("only the host's token may use {what}"))
+    }
+
     pub fn panicked() -> Self {
         Self::new(ErrorCode::Internal, "intentd failed on this request; its log has the place")
     }

@@ -21,7 +21,10 @@ pub fn openapi() -> Value {
     let plain = |summary: &str| json!({"summary": summary, "responses": {"200": {"description": summary}}});
     paths.insert("/v1/chat/completions".into(), json!({"post": plain("OpenAI's chat completions")}));
     paths.insert("/metrics".into(), json!({"get": plain("Prometheus metrics")}));
-    paths.insert("/healthz".into(), json!({"get": plain("The revision, and any failed reload")}));
+    paths.insert(
+        "/healthz".into(),
+        json!({"get": plain("The revision, any failed reload, and whether the store is up")}),
+    );
     paths["/healthz"]["get"]["security"] = json!([]);
     json!({
         "openapi": "3.1.0",

@@ -47,6 +47,7 @@ impl Request {
                 .unwrap_or_default(),
             max_tier: self.max_tier,
             explain: self.explain,
+            roles: self.roles().to_vec(),
         })
     }
 }

@@ -140,6 +140,11 @@ impl Reply {
         self.explain = Some(Box::new(explanation));
     }
 
+    /// Its calls, whether they have run, are to be run, or must not be.
+    pub fn all_calls(&self) -> impl Iterator<Item = &Call> {
+        self.completed.iter().chain(&self.calls).chain(&self.proposed)
+    }
+
     pub fn to_line(&self) -> Vec<u8> {
         let mut line = Vec::with_capacity(256);
         self.write_line(&mut line);

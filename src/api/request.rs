@@ -63,7 +63,7 @@ pub struct Request {
     pub conversation: Option<String>,
     pub user: Option<String>,
     pub role: Option<Roles>,
-    /// A repeated key gets the first reply.
+    /// Once something has run under it, the same request gets the first reply, and any other an error.
     pub idempotency_key: Option<String>,
     /// For `call`: the tool, its arguments, and whether the user has said yes to them.
     pub tool: Option<String>,
@@ -71,6 +71,9 @@ pub struct Request {
     pub confirmed: bool,
     /// For `result`.
     pub results: Vec<HostResult>,
+    /// The variable that holds the token it came with, if that is tied to a role and so is not the host's.
+    #[serde(skip)]
+    pub token: Option<String>,
     /// About how many bytes it holds, if it came as JSON and is large.
     #[serde(skip)]
     pub weight: usize,
@@ -135,6 +138,14 @@ impl Request {
             Some(Roles::One(role)) => std::slice::from_ref(role),
             Some(Roles::Several(roles)) => roles,
             None => &[],
+        }
+    }
+
+    /// Who it acts as. A token's users are its own, whatever names it gives them.
+    pub fn acting_user(&self) -> Option<String> {
+        match (&self.token, &self.user) {
+            (Some(token), Some(user)) => Some(format!("{token}/{user}")),
+            (token, user) => token.clone().or_else(|| user.clone()),
         }
     }
 

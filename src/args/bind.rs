@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use super::convert::{convert, from_member, from_text, from_value};
-use super::{Kind, Signature, Type, dates};
+use super::{Kind, Param, Signature, Type, dates};
 use crate::analysis::Analysis;
 use crate::text::Span;
 use crate::values;
@@ -76,8 +76,15 @@ pub enum Invalid {
 }
 
 impl Invalid {
-    pub(super) fn of(self, name: &str) -> Self {
-        if let Self::Wrong(cause) = self { Self::Wrong(format!("{name}: {cause}")) } else { self }
+    /// The same, said of `param`. The cause would quote a secret, or the values that one may have.
+    pub fn of(self, param: &Param) -> Self {
+        match self {
+            Self::Wrong(_) | Self::Ambiguous(_) if param.holds_secret() => {
+                Self::Wrong(format!("{}: it is not valid, and is secret, so it is not shown", param.name))
+            }
+            Self::Wrong(cause) => Self::Wrong(format!("{}: {cause}", param.name)),
+            other => other,
+        }
     }
 }
 
@@ -116,6 +123,7 @@ pub fn bind(signature: &Signature, arguments: &[Argument], analysis: &Analysis) 
                         from_member(param.ty.item(), text, context).map(|item| vec![item].into())
                     }
                     Given::Listed(text) => from_member(&param.ty, text, context),
+                    Given::Json(Value::Null) if param.ty.nullable => Ok(Value::Null),
                     Given::Json(value) => convert(&param.ty, value, context),
                 });
                 values.reduce(|first, second| join(first?, second?))
@@ -127,17 +135,23 @@ pub fn bind(signature: &Signature, arguments: &[Argument], analysis: &Analysis) 
                 bound.missing.push(index);
                 bound.begun.extend(day.map(|day| (index, day)));
             }
-            Some(Err(invalid)) => return Err(invalid.of(&param.name)),
+            Some(Err(invalid)) => return Err(invalid.of(param)),
             None => bound.missing.extend(param.required.then_some(index)),
         }
     }
-    if let Some((_, validator)) = signature.schema.as_ref().filter(|_| bound.missing.is_empty()) {
-        let instance = Value::Object(bound.args.clone());
-        validator
-            .validate(&instance)
-            .map_err(|error| Invalid::Wrong(format!("{error} at `{}`", error.instance_path())))?;
-    }
+    bound.validate(signature)?;
     Ok(bound)
+}
+
+impl Bound {
+    /// Holds complete arguments to the rest of their JSON Schema.
+    pub fn validate(&self, signature: &Signature) -> Result<(), Invalid> {
+        let Some((_, validator)) = signature.schema.as_ref().filter(|_| self.missing.is_empty()) else { return Ok(()) };
+        validator.validate(&Value::Object(self.args.clone())).map_err(|error| {
+            let cause = if signature.has_secrets() { error.masked().to_string() } else { error.to_string() };
+            Invalid::Wrong(format!("{cause} at `{}`", error.instance_path()))
+        })
+    }
 }
 
 /// Two values for one param.

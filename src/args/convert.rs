@@ -19,7 +19,13 @@ pub fn convert(ty: &Type, value: &Value, context: Context) -> Converted {
     match (value, &ty.kind) {
         (_, Kind::Any) => Ok(value.clone()),
         (Value::String(text), _) => from_text(ty, text, context),
-        (Value::Array(items), Kind::Array(item)) => items.iter().map(|value| convert(item, value, context)).collect(),
+        (Value::Array(items), Kind::Array(item)) => {
+            let convert_item = |value: &Value| match value {
+                Value::Null if item.nullable => Ok(Value::Null),
+                _ => convert(item, value, context),
+            };
+            items.iter().map(convert_item).collect()
+        }
         (Value::Object(members), Kind::Object(params)) => object(params, members, context),
         (Value::Number(_) | Value::Bool(_), Kind::Array(item)) => {
             Ok(Value::Array(vec![convert(item, value, context)?]))
@@ -173,10 +179,11 @@ fn object(params: &[Param], members: &Map<String, Value>, context: Context) -> C
     let mut object = Map::new();
     for (name, value) in members {
         let converted = match params.iter().find(|param| param.name == *name) {
+            Some(param) if value.is_null() && param.ty.nullable => Value::Null,
             Some(param) if value.is_null() && !param.required => continue,
-            Some(param) => convert(&param.ty, value, context).map_err(|invalid| invalid.of(name))?,
-            None if params.is_empty() => value.clone(),
-            None => return Err(Invalid::Wrong(format!("it has no member `{name:.64}`"))),
+            Some(param) => convert(&param.ty, value, context).map_err(|invalid| invalid.of(param))?,
+            // The schema's validator knows whether the object is open.
+            None => value.clone(),
         };
         object.insert(name.clone(), converted);
     }

@@ -51,12 +51,12 @@ pub fn gather(signature: &Signature, arguments: &[Argument]) -> Result<Sayings, 
         let Some(text) = argument.text().filter(|_| dated) else { continue };
         let when = match argument.given {
             Given::Typed(values::Value::When(when), _) => when,
-            _ => read(&param.ty.kind, text).map_err(|invalid| invalid.of(&param.name))?,
+            _ => read(&param.ty.kind, text).map_err(|invalid| invalid.of(param))?,
         };
         match sayings.iter_mut().find(|said| said.param == argument.param) {
             Some(said) => {
                 said.when =
-                    said.when.merged(when).ok_or_else(|| Invalid::Wrong("it is given twice".into()).of(&param.name))?;
+                    said.when.merged(when).ok_or_else(|| Invalid::Wrong("it is given twice".into()).of(param))?;
                 said.span = if when.has_time() { argument.span } else { said.span };
             }
             None => sayings.push(Said { param: argument.param, when, span: argument.span }),

@@ -10,8 +10,7 @@ const LONGEST_ENUM: usize = 50;
 
 /// The subset that constrained decoding accepts: every member is required, and may be null in
 /// place of being absent. A value of no fixed shape is JSON inside a string.
-pub fn strict_json_schema(signature: &Signature, lists: KnownLists) -> Value {
-    let mut schema = object(&signature.params, lists);
+pub fn strict_json_schema(mut schema: Value) -> Value {
     tighten(&mut schema);
     schema
 }
@@ -33,13 +32,32 @@ fn tighten(schema: &mut Value) {
     }
 }
 
+/// Made from the compiled params, so it has no references and no keyword that some server refuses.
+pub fn plain_json_schema(signature: &Signature, lists: KnownLists) -> Value {
+    object(&signature.params, lists)
+}
+
 pub fn json_schema(signature: &Signature, lists: KnownLists) -> Value {
     signature.schema.as_ref().map_or_else(|| object(&signature.params, lists), |(written, _)| written.clone())
+}
+
+/// The params' names and types alone, for someone who may not call the tool.
+pub fn outline_json_schema(signature: &Signature, lists: KnownLists) -> Value {
+    let mut schema = object(&signature.params, lists);
+    for property in schema["properties"].as_object_mut().into_iter().flat_map(Map::values_mut) {
+        let kind = property["type"].as_str().filter(|kind| !["array", "object"].contains(kind));
+        *property = json!({"type": kind.unwrap_or("string")});
+    }
+    schema
 }
 
 fn object(params: &[Param], lists: KnownLists) -> Value {
     let property = |param: &Param| {
         let mut schema = of_type(&param.ty, lists);
+        if param.secret {
+            schema.shift_remove("enum");
+            schema.get_mut("items").and_then(Value::as_object_mut).map(|item| item.shift_remove("enum"));
+        }
         let hint = schema.remove("description");
         let description =
             [param.description.as_str(), hint.as_ref().and_then(Value::as_str).unwrap_or_default()].join(" ");

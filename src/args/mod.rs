@@ -9,14 +9,16 @@ mod mention;
 mod param;
 mod pattern;
 mod regroup;
+mod secret;
 mod tense;
 
 pub use bind::{Args, Argument, Arguments, Bound, Given, Invalid, bind};
 pub use convert::{as_text, convert};
 pub use dates::{is_range, read_when};
 pub use fill::fill_unique;
-pub use json_schema::{json_schema, strict_json_schema};
+pub use json_schema::{json_schema, outline_json_schema, plain_json_schema, strict_json_schema};
 pub use mention::{Mention, mentions, mentions_of};
 pub use param::{Kind, Param, Signature, Type};
 pub use pattern::Pattern;
 pub use regroup::regroup_dates;
+pub use secret::{MASK, MaskedArgs};

@@ -16,8 +16,10 @@ pub struct Signature {
     pub looks_back: bool,
     /// Its times are for waking up, so that "at 5" is in the morning.
     pub wakes: bool,
-    /// The JSON Schema that it was written as, whose other keywords hold too.
+    /// The JSON Schema that it was written as, as it may be shown, and what enforces its other keywords.
     pub schema: Option<(Value, jsonschema::Validator)>,
+    /// Its schema says that it takes arguments besides its params.
+    pub is_open: bool,
 }
 
 impl Signature {
@@ -42,6 +44,8 @@ pub struct Param {
     pub required: bool,
     /// As written, so that "today" is resolved for each request.
     pub default: Option<Value>,
+    /// What the tool itself assumes when the argument is left out. It is never sent.
+    pub receiver_default: Option<Value>,
     pub ask: Wording,
     pub secret: bool,
 }
@@ -63,6 +67,8 @@ pub struct Type {
     pub minimum: Option<f64>,
     pub maximum: Option<f64>,
     pub pattern: Option<Pattern>,
+    /// Null is a value of it, and not the lack of one.
+    pub nullable: bool,
 }
 
 #[derive(Debug, Default)]

@@ -1,6 +1,7 @@
 //! The registry's tools, checked and ready for the tiers to compile.
 
 mod example;
+pub mod keywords;
 mod lessons;
 mod params;
 mod regexes;

@@ -24,10 +24,15 @@ pub fn signature(spec: &ToolSpec, lists: &mut ListsBuilder, problems: &mut Probl
         ty: compile_type(spec, name.place, lists, problems),
         required: spec.required,
         default: spec.default.as_ref().map(|default| default.0.clone()),
-        secret: spec.secret,
+        receiver_default: None,
+        secret: is_secret(spec),
         ask: spec.ask.clone().unwrap_or_default(),
     });
     Signature { params: params.collect(), ..Signature::default() }
+}
+
+fn is_secret(spec: &ParamSpec) -> bool {
+    spec.secret || spec.items.as_deref().is_some_and(is_secret)
 }
 
 fn compile_type(spec: &ParamSpec, place: Place, lists: &mut ListsBuilder, problems: &mut Problems) -> Type {
@@ -103,7 +108,8 @@ pub fn check_defaults(signature: &mut Signature, spec: &ToolSpec, context: Conte
         let Some(Err(invalid)) = param.default.as_ref().map(|default| convert(&param.ty, default, context)) else {
             continue;
         };
-        let message = format!("the default of `{}` is invalid: {invalid}", param.name);
+        let cause = if param.holds_secret() { String::new() } else { format!(": {invalid}") };
+        let message = format!("the default of `{}` is invalid{cause}", param.name);
         problems.add(match &spec.parameters {
             Some(parameters) => Problem::warning(parameters.place, message).help("it is ignored; correct or remove it"),
             None => {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::keywords::{RECEIVER_DEFAULT, has_secret, is_marked_secret, referred, shown};
 use crate::args::{Kind, Param, Signature, Type};
 use crate::grammar::ListsBuilder;
 use crate::registry::{At, Place, Problem, Problems};
@@ -27,7 +28,15 @@ pub fn signature(written: &At<Value>, lists: &mut ListsBuilder, problems: &mut P
     });
     let mut compiler = Compiler { root: &root, lists, budget: MOST_TYPES };
     let params = compiler.params(compiler.follow(&root), 0);
-    Signature { params, schema: problems.accept(validator).map(|validator| (root, validator)), ..Signature::default() }
+    let others = &root["additionalProperties"];
+    let takes_others = others == true || others.is_object() || root["patternProperties"].is_object();
+    Signature {
+        // An argument without a param is masked only beside a param that is secret.
+        is_open: takes_others && (!has_secret(&root, &root) || params.iter().any(Param::holds_secret)),
+        params,
+        schema: problems.accept(validator).map(|validator| (shown(&root), validator)),
+        ..Signature::default()
+    }
 }
 
 struct Compiler<'a, 'l> {
@@ -64,15 +73,17 @@ impl<'a> Compiler<'a, '_> {
         let mut params = Vec::<Param>::new();
         for (name, schema) in declared.chain(required.iter().filter(|_| depth == 0).map(|name| (*name, &Value::Null))) {
             if params.iter().all(|param| param.name != name) {
-                let member =
-                    |key: &str| [&schema[key], &self.follow(schema)[key]].into_iter().find(|value| !value.is_null());
+                let target = self.follow(schema);
+                let member = |key: &str| [&schema[key], &target[key]].into_iter().find(|value| !value.is_null());
+                let ty = self.compile(schema, depth + 1);
                 params.push(Param {
                     name: name.into(),
                     description: member("description").and_then(Value::as_str).unwrap_or_default().into(),
-                    secret: ["secret", "writeOnly"].into_iter().any(|key| member(key) == Some(&Value::Bool(true))),
+                    secret: self.is_secret(schema, &ty),
                     required: required.contains(&name),
                     default: member("default").cloned(),
-                    ty: self.compile(schema, depth + 1),
+                    receiver_default: member(RECEIVER_DEFAULT).cloned(),
+                    ty,
                     ..Param::default()
                 });
             }
@@ -80,8 +91,20 @@ impl<'a> Compiler<'a, '_> {
         params
     }
 
-    fn compile(&mut self, schema: &'a Value, depth: usize) -> Type {
-        let schema = self.follow(schema);
+    /// Whether the whole value must be hidden: it is marked, or holds a secret that no member of `ty` stands for.
+    fn is_secret(&self, written: &'a Value, ty: &Type) -> bool {
+        let schema = self.follow(written);
+        let mut beside_members = schema.as_object().into_iter().flatten().filter(|(key, _)| *key != "properties");
+        match &ty.kind {
+            _ if is_marked_secret(written) || is_marked_secret(schema) => true,
+            Kind::Array(item) if schema["prefixItems"].is_null() => self.is_secret(&schema["items"], item),
+            Kind::Object(members) if !members.is_empty() => beside_members.any(|(_, part)| has_secret(part, self.root)),
+            _ => has_secret(written, self.root),
+        }
+    }
+
+    fn compile(&mut self, written: &'a Value, depth: usize) -> Type {
+        let schema = self.follow(written);
         self.budget = self.budget.saturating_sub(1);
         let choices = schema["enum"]
             .as_array()
@@ -124,7 +147,15 @@ impl<'a> Compiler<'a, '_> {
             pattern: schema["pattern"].as_str().filter(|_| matches!(kind, Kind::String)).and_then(|pattern| {
                 super::regexes::value_pattern(&At { value: pattern.into(), place: Place::default() }).ok()
             }),
+            nullable: takes_null(written) || takes_null(referred(written, self.root)),
             kind,
         }
     }
+}
+
+fn takes_null(schema: &Value) -> bool {
+    let mut branches = ["anyOf", "oneOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
+    let names_null = schema["type"].as_array().is_some_and(|names| names.contains(&json!("null")));
+    let lists_null = schema["enum"].as_array().is_none_or(|choices| choices.contains(&Value::Null));
+    schema["type"] == "null" || names_null && lists_null || branches.any(takes_null)
 }

@@ -53,6 +53,5 @@ fn in_words(reply: &Reply) -> String {
         .as_ref()
         .or(reply.reply.as_ref())
         .filter(|words| !words.is_empty() && !matches!(reply.status, Status::Ready | Status::Failed));
-    // A tool's output could hold escapes that steer the terminal.
-    words.cloned().unwrap_or_else(|| show::reply(reply)).replace(|c: char| c.is_control() && c != '\n', " ")
+    words.cloned().unwrap_or_else(|| show::reply(reply))
 }

@@ -10,7 +10,7 @@ use intentd::eval::{self, Report};
 use intentd::files::Source;
 use intentd::service::Loader;
 
-use super::{RegistryArgs, exit_code, print};
+use super::{RegistryArgs, exit_code, print, remark};
 
 #[derive(Args)]
 pub struct Eval {
@@ -65,7 +65,7 @@ impl Eval {
         };
         let short = self.min_answered.filter(|least| 100.0 * report.answered.unwrap_or(1.0) < *least);
         if let Some(least) = short {
-            eprintln!("{} answered rightly is below --min-answered {least}", eval::percent(report.answered));
+            remark(format_args!("{} answered rightly is below --min-answered {least}", eval::percent(report.answered)));
         }
         // A closed pipe must not turn a failure into success.
         let passed = report.failures == 0 && short.is_none();

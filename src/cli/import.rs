@@ -9,7 +9,7 @@ use intentd::files::Source;
 use intentd::registry::Registry;
 use intentd::router::Router;
 
-use super::{create_file, exit_code, print};
+use super::{create_file, exit_code, print, remark};
 
 #[derive(Args)]
 pub struct Import {
@@ -24,7 +24,7 @@ pub struct Import {
 impl Import {
     pub fn run(self) -> Result<ExitCode> {
         let (text, left_out) = intentd::import::convert(&self.files)?;
-        left_out.iter().for_each(|note| eprintln!("not carried over: {note}"));
+        left_out.iter().for_each(|note| remark(format_args!("not carried over: {note}")));
         match &self.output {
             Some(path) => create_file(path, &text)?,
             None => print(text.trim_end())?,
@@ -32,7 +32,9 @@ impl Import {
         let compiled =
             Router::compile(Registry::parse(Source { path: self.output.unwrap_or("the output".into()), text }), &[]);
         Ok(exit_code(
-            compiled.inspect_err(|problems| eprintln!("The registry needs mending by hand:\n\n{problems}")).is_ok(),
+            compiled
+                .inspect_err(|problems| remark(format_args!("The registry needs mending by hand:\n\n{problems}")))
+                .is_ok(),
         ))
     }
 }

@@ -14,6 +14,7 @@ mod serve;
 mod show;
 mod stats;
 mod suggest;
+mod terminal;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -22,9 +23,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 use intentd::daemon::Socket;
 use intentd::service::{Loader, Service, StatePlace};
+
+use terminal::print;
+pub use terminal::remark;
 
 const DEFAULT_SOCKET: &str = "intentd.sock";
 
@@ -69,14 +74,17 @@ struct RegistryArgs {
     /// The registry
     #[arg(short, long, value_name = "FILE", env = "INTENTD_REGISTRY", default_value = "registry.yaml")]
     registry: PathBuf,
-    /// A folder, a SQLite file or a redis:// URL [default: a folder for each registry under ~/.local/state/intentd]
+    /// A folder, a SQLite file or a redis:// or rediss:// URL [default: a folder for each registry under ~/.local/state/intentd]
     #[arg(long, value_name = "PLACE", env = "INTENTD_STATE", hide_env_values = true)]
     state: Option<String>,
+    /// Accept a Redis that can lose recent writes, after which a call with an idempotency key may run twice
+    #[arg(long, env = "INTENTD_STATE_MAY_FORGET", value_parser = BoolishValueParser::new())]
+    state_may_forget: bool,
 }
 
 impl RegistryArgs {
     fn place(&self) -> StatePlace {
-        StatePlace::new(&self.registry, self.state.as_deref())
+        StatePlace::new(&self.registry, self.state.as_deref()).may_forget(self.state_may_forget)
     }
 
     fn open(&self) -> Result<Arc<Service>> {
@@ -137,9 +145,4 @@ fn create_file(path: &Path, text: &str) -> Result<()> {
     std::fs::File::create_new(path)
         .and_then(|mut file| file.write_all(text.as_bytes()))
         .with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Prints a line. Unlike `println!`, it does not panic when the pipe is closed.
-fn print(line: impl std::fmt::Display) -> std::io::Result<()> {
-    writeln!(std::io::stdout(), "{line}")
 }

@@ -8,6 +8,7 @@ use clap::Args;
 use intentd::api::{Fault, Reply, Request, Status};
 
 use super::client::{Speaker, Target};
+use super::terminal::write_line;
 use super::{exit_code, show};
 
 #[derive(Args)]
@@ -54,7 +55,7 @@ impl Route {
             };
             if let Some(reply) = reply {
                 all_valid &= reply.status != Status::Error;
-                writeln!(output, "{}", if self.json { serde_json::to_string(&reply)? } else { show::reply(&reply) })?;
+                write_line(&mut output, if self.json { serde_json::to_string(&reply)? } else { show::reply(&reply) })?;
             }
             // Someone who is typing must see each answer; a file is answered in batches.
             if input.buffer().is_empty() {

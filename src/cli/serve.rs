@@ -58,6 +58,7 @@ impl Serve {
         raise_descriptor_limit();
         let mut hangup = signal(SignalKind::hangup())?;
         let service = self.registry.open_with(self.registry.place(), MCP_PATIENCE)?;
+        service.check_store().await?;
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         intentd::service::release_memory();
         tokio::spawn(Watch::start(Arc::clone(&service)).run());

@@ -1,6 +1,9 @@
 //! `intentd suggest`.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -9,7 +12,7 @@ use clap::Args;
 use intentd::files::Source;
 use intentd::registry::edit::{add_examples, scalar};
 
-use super::{RegistryArgs, print};
+use super::{RegistryArgs, print, remark};
 
 #[derive(Args)]
 pub struct Suggest {
@@ -40,7 +43,7 @@ impl Suggest {
             } else {
                 "`llm.learn: suggest` keeps the LLM tier's decisions for this"
             };
-            eprintln!("Nothing to suggest; {why}.");
+            remark(format_args!("Nothing to suggest; {why}."));
         }
         let router = service.router();
         for (tool, examples) in &by_tool {
@@ -50,7 +53,7 @@ impl Suggest {
                 let file = router.catalog[router.catalog.require(tool).map_err(|message| anyhow!(message))?].place.file;
                 let path = &registry.files[usize::from(file)].path;
                 apply(path, tool, examples).with_context(|| format!("cannot add to `{tool}` in {}", path.display()))?;
-                eprintln!("Added {} to `{tool}` in {}.", examples.len(), path.display());
+                remark(format_args!("Added {} to `{tool}` in {}.", examples.len(), path.display()));
             }
         }
         Ok(ExitCode::SUCCESS)
@@ -60,11 +63,19 @@ impl Suggest {
 /// The file is replaced in one step, so that a crash loses nothing and a daemon sees no half of it.
 fn apply(path: &Path, tool: &str, examples: &[String]) -> Result<()> {
     let (path, text) = (path.canonicalize()?, Source::read(path)?.text);
-    let edited = add_examples(&text, tool, examples)
-        .context("its `examples` are an alias or a single text, or it has no entry; paste the lines above by hand")?;
+    let edited = add_examples(&text, tool, examples).context(
+        "its `examples` are shared through an anchor or are a single text, or it has no entry; paste the lines above by hand",
+    )?;
     let mark = if std::fs::read(&path)?.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
-    let staging = path.with_file_name(format!(".intentd-{}.tmp", std::process::id()));
-    std::fs::write(&staging, [mark, &edited].concat())?;
-    std::fs::set_permissions(&staging, path.metadata()?.permissions())?;
-    Ok(std::fs::rename(staging, path)?)
+    let (staging, original) = (path.with_file_name(format!(".intentd-{}.tmp", std::process::id())), path.metadata()?);
+    let replace = || {
+        let mut file = File::options().write(true).create_new(true).mode(0o600).open(&staging)?;
+        fchown(&file, Some(original.uid()), Some(original.gid()))
+            .context("its owner or group could not be kept; run this as its owner")?;
+        file.write_all([mark, &edited].concat().as_bytes())?;
+        file.set_permissions(original.permissions())?;
+        file.sync_all()?;
+        Ok(std::fs::rename(&staging, &path)?)
+    };
+    replace().inspect_err(|_| _ = std::fs::remove_file(&staging))
 }

@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use super::answers::{position, telling_words};
 use super::{Event, Listener, Plan};
-use crate::api::Call;
 use crate::catalog::ToolId;
 use crate::judge::BoundCall;
 use crate::text::{Actions, Sentence, stem};
@@ -50,7 +49,7 @@ impl Listener<'_> {
                 .with(plan, index, Vec::new(), asked.as_ref().or(Some(item).filter(|_| fits(tool) > 0)))
                 .map(Event::Propose);
         }
-        let source = thread.last.as_ref();
+        let source = thread.last.as_deref();
         let is_source = |tool: ToolId| source.is_some_and(|call| call.tool == router.catalog[tool].name);
         // A bare pick does not say to delete or stop anything.
         let is_meant = |tool: &ToolId| {
@@ -62,7 +61,7 @@ impl Listener<'_> {
             .map(ToolId)
             .filter(|tool| self.scope.allows(*tool) && fits(*tool) > 0 && !is_source(*tool) && explains(*tool))
             .filter(is_meant);
-        let mut plans: Vec<_> = tools.filter_map(|tool| Some((tool, self.call_for(tool, source, item)?))).collect();
+        let mut plans: Vec<_> = tools.filter_map(|tool| Some((tool, self.call_for(tool, item)?))).collect();
         // A tool must want something that only the item has, and be satisfied by it.
         let is_new =
             |name: &String| item.get(name).is_some() && source.is_none_or(|call| !call.args.contains_key(name));
@@ -77,10 +76,10 @@ impl Listener<'_> {
     }
 
     /// A call of `tool` from the item's fields, and the arguments of the call that listed it.
-    fn call_for(&self, tool: ToolId, source: Option<&Call>, item: &Value) -> Option<Plan> {
+    fn call_for(&self, tool: ToolId, item: &Value) -> Option<Plan> {
         let calls = vec![BoundCall::bare(tool, 1.0)];
         let mut plan = Plan::new(self.keeper.router, Some(Tier::Fuzzy), calls, self.analysis.sentence.original);
-        plan.calls[0].args = source.map(|call| call.args.clone()).unwrap_or_default();
+        plan.calls[0].args = self.latest_args();
         self.with(&plan, 0, Vec::new(), Some(item))
     }
 }

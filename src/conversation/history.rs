@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::Redacted;
 use crate::api::Call;
 use crate::args::as_text;
 use crate::router::Router;
@@ -24,13 +25,19 @@ struct Exchange {
 }
 
 impl History {
-    pub fn add(&mut self, user: Option<&str>, said: &str, calls: &[Call], answer: &str) {
+    pub fn add(
+        &mut self,
+        user: Option<&str>,
+        said: &Redacted<String>,
+        calls: &[Redacted<Call>],
+        answer: &Redacted<String>,
+    ) {
         let clip = |text: &str| text[..text.floor_char_boundary(LONGEST_TEXT)].to_owned();
-        let brief = |call: &Call| Call {
+        let brief = |call: &Redacted<Call>| Call {
             result: call.result.as_ref().map(|result| page(result, 0, LARGEST_RESULT).0),
-            ..call.clone()
+            ..Call::clone(call)
         };
-        self.forget(calls);
+        self.forget(calls.iter().map(|call| call.id));
         self.0.push(Exchange {
             user: user.map(String::from),
             said: clip(said),
@@ -40,9 +47,9 @@ impl History {
         self.0.drain(..self.0.len().saturating_sub(MOST_EXCHANGES));
     }
 
-    /// Drops earlier mentions of `calls`, whose results have come in since.
-    pub fn forget(&mut self, calls: &[Call]) {
-        self.0.iter_mut().for_each(|exchange| exchange.calls.retain(|old| calls.iter().all(|call| call.id != old.id)));
+    /// Drops earlier mentions of the calls with these ids, whose results have come in since.
+    pub fn forget(&mut self, ids: impl Iterator<Item = u64> + Clone) {
+        self.0.iter_mut().for_each(|exchange| exchange.calls.retain(|old| ids.clone().all(|id| id != old.id)));
     }
 
     /// The user's own exchanges. Another's could carry results that this one may not see, or steer their calls.
@@ -53,7 +60,7 @@ impl History {
                 (!exchange.said.is_empty() || turns.is_empty())
                     .then(|| Turn::User(if exchange.said.is_empty() { "…".into() } else { exchange.said.clone() })),
             );
-            turns.extend(as_turns(&exchange.calls, router, |_, result| result.clone()));
+            turns.extend(turns_of(&exchange.calls.iter().collect::<Vec<_>>(), router, |_, result| result.clone()));
             turns.extend(
                 (!exchange.answer.is_empty())
                     .then(|| Turn::Assistant { text: exchange.answer.clone(), calls: Vec::new() }),
@@ -64,7 +71,11 @@ impl History {
 }
 
 /// Calls as the model's own, each followed by its result as `shown`.
-pub fn as_turns(calls: &[Call], router: &Router, mut shown: impl FnMut(&Call, &Value) -> Value) -> Vec<Turn> {
+pub fn as_turns(calls: &[Redacted<Call>], router: &Router, shown: impl FnMut(&Call, &Value) -> Value) -> Vec<Turn> {
+    turns_of(&calls.iter().map(|call| &**call).collect::<Vec<_>>(), router, shown)
+}
+
+fn turns_of(calls: &[&Call], router: &Router, mut shown: impl FnMut(&Call, &Value) -> Value) -> Vec<Turn> {
     let id = |call: &Call| format!("call_{}", call.id);
     let raw = |call: &Call| {
         let name = router
@@ -82,9 +93,9 @@ pub fn as_turns(calls: &[Call], router: &Router, mut shown: impl FnMut(&Call, &V
         };
         Turn::Result { call_id: id(call), content: content.to_string(), is_error: call.error.is_some() }
     };
-    let made =
-        (!calls.is_empty()).then(|| Turn::Assistant { text: String::new(), calls: calls.iter().map(raw).collect() });
-    made.into_iter().chain(calls.iter().map(result)).collect()
+    let made = (!calls.is_empty())
+        .then(|| Turn::Assistant { text: String::new(), calls: calls.iter().copied().map(raw).collect() });
+    made.into_iter().chain(calls.iter().copied().map(result)).collect()
 }
 
 /// Page `number`, from 0, of a result, as JSON of about `size` bytes, and how many pages there are.

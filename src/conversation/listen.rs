@@ -4,7 +4,7 @@ use super::answers::{is_only, opens_with_refusal};
 use super::{Event, Gatekeeper, Plan, State, Thread};
 use crate::analysis::Analysis;
 use crate::api::Call;
-use crate::args::Argument;
+use crate::args::{Args, Argument};
 use crate::catalog::ToolId;
 use crate::judge::{BoundCall, Reason};
 use crate::router::Outcome;
@@ -73,7 +73,7 @@ impl Listener<'_> {
         match (pending, &self.thread.last) {
             (Some(plan), _) => Some(plan).filter(may_amend).and_then(|plan| amend(plan, true)),
             (None, Some(last)) if self.after_opening().1 && !state.is_asking() => {
-                let call = Call { id: 1, tool: last.tool.clone(), args: last.args.clone(), ..Default::default() };
+                let call = Call { id: 1, tool: last.tool.clone(), args: self.latest_args(), ..Default::default() };
                 let allowed = self.keeper.router.catalog.find(&last.tool).is_some_and(|tool| self.scope.allows(tool));
                 let revision = self.keeper.router.revision;
                 amend(&Plan { calls: vec![call], tier: Some(Tier::Fuzzy), revision, ..Plan::default() }, true)
@@ -81,6 +81,13 @@ impl Listener<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The latest call's arguments. Its secrets were not kept, so they are asked for again.
+    pub(super) fn latest_args(&self) -> Args {
+        let catalog = &self.keeper.router.catalog;
+        let plain = |call: &Call| Some(catalog[catalog.find(&call.tool)?].signature.without_secrets(&call.args));
+        self.thread.last.as_deref().and_then(plain).unwrap_or_default()
     }
 
     /// A bare "3pm" or "OK" does not change the language of the questions.

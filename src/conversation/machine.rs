@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Gate, Plan};
+use crate::api::Call;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -59,6 +60,12 @@ impl State {
         }
     }
 
+    /// Every call that it holds.
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        let options = if let Self::WaitingForChoice(options) = self { &options[..] } else { &[] };
+        self.plan().into_iter().chain(options).flat_map(|plan| &plan.calls)
+    }
+
     pub fn is_asking(&self) -> bool {
         !matches!(self, Self::Idle | Self::WaitingForResults(_))
     }
@@ -83,6 +90,9 @@ pub fn step(state: State, event: Event, rules: &impl Rules, now: i64, patience: 
     };
     match (state, event) {
         (_, Event::Propose(plan)) => consider(plan, false),
+        (_, Event::Offer(mut options)) if options.iter().all(|option| rules.gate(option) == Gate::Denied) => {
+            hold(Gate::Denied, options.remove(0))
+        }
         (_, Event::Offer(options)) | (State::WaitingForChoice(options), Event::Yes | Event::Unclear) => {
             (State::WaitingForChoice(options.clone()), Action::AskWhich(options))
         }
@@ -121,7 +131,6 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::api::Call;
     use crate::conversation::Gap;
 
     /// Every tool but `free` must be confirmed. The number is the registry's version.

@@ -8,6 +8,7 @@ mod listen;
 mod machine;
 mod plan;
 mod record;
+mod redaction;
 
 pub use answers::leans_on_earlier_turns;
 pub use history::{History, as_turns, page};
@@ -15,3 +16,4 @@ pub use listen::Listener;
 pub use machine::{Action, Event, Rules, State, step};
 pub use plan::{Gap, Gate, Gatekeeper, Plan};
 pub use record::{Record, Thread};
+pub use redaction::{Redacted, Redactor};

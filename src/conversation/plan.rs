@@ -107,6 +107,16 @@ impl Gatekeeper<'_> {
     pub fn policy(&self, call: &Call) -> Option<&Policy> {
         self.router.catalog.find(&call.tool).map(|tool| &self.router.policies[tool])
     }
+
+    /// Whether the user is being asked for a secret, so that whatever they say may be one.
+    pub fn asks_for_secret(&self, plan: &Plan) -> bool {
+        let catalog = &self.router.catalog;
+        let is_secret = |gap: &Gap| {
+            let signature = &catalog[catalog.find(&plan.calls[gap.call].tool)?].signature;
+            Some(signature.params[signature.find(&gap.param).ok()?].holds_secret())
+        };
+        plan.gaps.first().and_then(is_secret).unwrap_or(false)
+    }
 }
 
 impl Rules for Gatekeeper<'_> {

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Plan, State};
+use super::{Plan, Redacted, State};
 use crate::api::{Call, Op};
+use crate::args::MASK;
 
 /// Users whose state one conversation keeps; the one who spoke longest ago goes first.
 const MOST_USERS: usize = 64;
@@ -24,12 +25,18 @@ pub struct Record {
 pub struct Thread {
     pub user: Option<String>,
     pub state: State,
+    /// When the pending question was asked, in milliseconds since 1970. Without this, it counts as just asked.
+    #[serde(default)]
+    pub asked_at: Option<i64>,
+    /// The run of the store's server in which it was asked.
+    #[serde(default)]
+    pub asked_in: Option<String>,
     /// Calls that a daemon has begun, and the key under which it shows that it is alive.
-    pub running: Option<(Plan, String)>,
+    pub running: Option<(Redacted<Plan>, String)>,
     /// The op that waits for results, which says what happens once they are in.
     pub op: Op,
     /// The latest call, for follow-ups.
-    pub last: Option<Call>,
+    pub last: Option<Redacted<Call>>,
     /// The list that it returned.
     pub items: Vec<Value>,
     /// When that was, in milliseconds since 1970.
@@ -56,8 +63,22 @@ impl Record {
 }
 
 impl Thread {
+    /// Drops a question, and the offer to follow up or pick, once `patience` has passed. Says whether a question was.
+    pub fn lapse(&mut self, now: i64, patience: i64) -> bool {
+        if now - self.last_at > patience {
+            (self.last, self.items) = (None, Vec::new());
+        }
+        // A confirmation has its own expiry, so that a late yes is told why nothing ran.
+        let is_question = matches!(self.state, State::WaitingForArguments(_) | State::WaitingForChoice(_));
+        let has_lapsed = is_question && self.asked_at.is_some_and(|then| now - then > patience);
+        if has_lapsed {
+            self.state = State::Idle;
+        }
+        has_lapsed
+    }
+
     /// Notes the last of `calls`, and the list that its result is or holds.
-    pub fn remember(&mut self, calls: &[Call], now: i64) {
+    pub fn remember(&mut self, calls: &[Redacted<Call>], now: i64) {
         let Some(call) = calls.last() else { return };
         let lists: Vec<_> = match &call.result {
             Some(Value::Object(members)) => members.values().filter_map(Value::as_array).collect(),
@@ -69,10 +90,22 @@ impl Thread {
             size <= LARGEST_ITEMS
         };
         self.items = if let [list] = lists[..] {
-            list.iter().take(MOST_ITEMS).take_while(fits).cloned().collect()
+            list.iter().take(MOST_ITEMS).take_while(fits).map(without_masks).collect()
         } else {
             Vec::new()
         };
-        (self.last, self.last_at) = (Some(Call { result: None, error: None, ..call.clone() }), now);
+        (self.last, self.last_at) = (Some(call.without_outcome()), now);
+    }
+}
+
+/// A field that has lost a secret must fill no param.
+fn without_masks(item: &Value) -> Value {
+    let is_whole = |value: &Value| !value.to_string().contains(MASK);
+    match item {
+        Value::Object(fields) => {
+            fields.iter().filter(|(_, field)| is_whole(field)).map(|(name, field)| (name, field.clone())).collect()
+        }
+        item if is_whole(item) => item.clone(),
+        _ => Value::Null,
     }
 }

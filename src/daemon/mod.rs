@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use tokio::io::{AsyncWriteExt, Interest};
 use tokio::net::{TcpListener, TcpStream, UnixStream};
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -26,8 +27,12 @@ use crate::api::{ErrorCode, Fault, Reply};
 use crate::service::Service;
 
 const MOST_CONNECTIONS: usize = 4096;
-/// How long requests in flight may take once the daemon is told to stop.
+/// How long clients may take once the daemon is told to stop.
 const DRAIN_DEADLINE: Duration = Duration::from_secs(10);
+/// How long running calls may take. With [`LAST_WORDS`], it is within the 30 seconds that Kubernetes allows.
+const CALL_DEADLINE: Duration = Duration::from_secs(25);
+/// For the replies and audit entries of the last calls.
+const LAST_WORDS: Duration = Duration::from_secs(3);
 /// For a body or a long line.
 const SLOWEST_SENDER: Duration = Duration::from_secs(30);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
@@ -84,13 +89,23 @@ pub async fn serve(
     tracing::info!(connections = tasks.len(), "stopping");
     stopping.cancel();
     tasks.close();
+    drain(&service, &tasks).await;
+}
+
+/// Every call that has begun gets an outcome: its own, or that it was stopped.
+async fn drain(service: &Service, connections: &TaskTracker) {
     service.turns.close();
-    let drained = async {
-        tasks.wait().await;
+    let drained = || async {
+        connections.wait().await;
         service.turns.wait().await;
     };
-    if tokio::time::timeout(DRAIN_DEADLINE, drained).await.is_err() {
-        tracing::warn!(connections = tasks.len(), "gave up waiting for requests in flight");
+    if timeout(DRAIN_DEADLINE, drained()).await.is_ok() {
+        return;
+    }
+    _ = timeout(CALL_DEADLINE - DRAIN_DEADLINE, service.turns.wait()).await;
+    service.interrupt.cancel();
+    if timeout(LAST_WORDS, drained()).await.is_err() {
+        tracing::warn!(connections = connections.len(), "gave up waiting for requests in flight");
     }
 }
 
@@ -135,7 +150,7 @@ async fn connection(stream: UnixStream, service: Arc<Service>, stopping: Cancell
 async fn turn_away(mut stream: UnixStream) -> std::io::Result<()> {
     let fault = Fault::new(ErrorCode::Overloaded, format!("the limit of {MOST_CONNECTIONS} connections is reached"));
     let line = Reply::from(fault).to_line();
-    let is_http = matches!(tokio::time::timeout(ACCEPT_PAUSE, speaks_http(&stream)).await, Ok(Ok(true)));
+    let is_http = matches!(timeout(ACCEPT_PAUSE, speaks_http(&stream)).await, Ok(Ok(true)));
     let head =
         format!("HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", line.len());
     stream.write_all(&[if is_http { head.as_bytes() } else { &[] }, &line].concat()).await

@@ -18,7 +18,7 @@ use crate::service::{ReloadOrder, Service, release_memory};
 
 /// A save is several events; this long after the first, it is usually over.
 const SETTLE: Duration = Duration::from_millis(10);
-/// How long a file may be open for writing before that is reported.
+/// How long the files may be unfit to read before that is reported.
 const PATIENCE: Duration = Duration::from_millis(200);
 /// For file systems that raise no events, for what the LLM tier has learned, and for MCP servers.
 const POLL: Duration = Duration::from_secs(1);
@@ -35,6 +35,8 @@ pub struct Watch {
     files: BTreeSet<PathBuf>,
     /// Files that have been written to and not yet closed.
     writing: BTreeSet<PathBuf>,
+    /// A file has been written in place since the latest compile began.
+    was_rewritten: bool,
     /// The latest rename was of one of those.
     moving: bool,
     /// The files must be compiled even if they look unchanged.
@@ -65,6 +67,7 @@ impl Watch {
             orders,
             files,
             writing,
+            was_rewritten: false,
             moving: false,
             is_behind: false,
             next_lesson: Instant::now(),
@@ -75,7 +78,7 @@ impl Watch {
     }
 
     pub async fn run(mut self) {
-        let (mut due, mut held_since) = (Instant::now(), None);
+        let (mut due, mut stuck_since) = (Instant::now(), None);
         let mut waiting = Vec::new();
         loop {
             tokio::select! {
@@ -93,15 +96,14 @@ impl Watch {
             }
             self.catch_up();
             self.follow_files();
-            let outcome = match self.held_file() {
-                None => {
-                    held_since = None;
-                    self.refresh().await
-                }
-                Some(_) if held_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE => None,
-                Some(path) => Some(self.report_held(&path)),
-            };
-            due = Instant::now() + if outcome.is_some() { POLL } else { SETTLE };
+            let mut outcome = if self.held_file().is_none() { self.refresh().await } else { None };
+            if outcome.is_some() {
+                stuck_since = None;
+            } else if stuck_since.get_or_insert_with(Instant::now).elapsed() >= PATIENCE {
+                outcome = Some(self.report_behind());
+            }
+            let can_catch_up = outcome.is_none() || self.is_behind && self.held_file().is_none();
+            due = Instant::now() + if can_catch_up { SETTLE } else { POLL };
             if let Some(outcome) = outcome {
                 waiting.drain(..).for_each(|order: ReloadOrder| _ = order.send(outcome.clone()));
             }
@@ -119,19 +121,36 @@ impl Watch {
             }
             return Some(Ok(()));
         }
-        let started = Instant::now();
+        let (started, service) = (Instant::now(), Arc::clone(&self.service));
+        self.was_rewritten = false;
         // The event of a write that raced with the read needs a moment to arrive.
-        let (compiled, ()) = tokio::join!(Arc::clone(&self.service).compile(), sleep(SETTLE));
+        let soon_after = async {
+            sleep(SETTLE).await;
+            self.settled_fingerprint()
+        };
+        let (compiled, soon_after) = tokio::join!(service.compile(), soon_after);
         self.compiled_at = Some(Instant::now());
         self.next_lesson = Instant::now() + LEARNING_REST * started.elapsed();
-        self.catch_up();
-        self.follow_files();
-        self.is_behind = self.held_file().is_some() || self.service.loader.has_changed();
-        (!self.is_behind).then(|| self.service.install(compiled))
+        let (read, now) = (Some(self.service.loader.fingerprint()), self.settled_fingerprint());
+        self.is_behind = read != now;
+        // What was read whole is installed even if it is no longer the latest, or a run of saves would install nothing.
+        let was_whole = read == soon_after || read == now || !self.was_rewritten;
+        was_whole.then(|| self.service.install(compiled))
     }
 
-    fn report_held(&mut self, path: &Path) -> Result<(), String> {
-        let message = format!("{} is still open for writing; it is loaded once it is closed", path.display());
+    /// The files' fingerprint, unless one is being written.
+    fn settled_fingerprint(&mut self) -> Option<u64> {
+        self.catch_up();
+        self.follow_files();
+        self.held_file().is_none().then(|| self.service.loader.sources().fingerprint())
+    }
+
+    /// Says why the files on disk are not those that serve.
+    fn report_behind(&mut self) -> Result<(), String> {
+        let message = match self.held_file() {
+            Some(path) => format!("{} is still open for writing; it is loaded once it is closed", path.display()),
+            None => "the registry is rewritten faster than it can be read; it is loaded once that pauses".into(),
+        };
         self.is_behind = true;
         if self.service.stats.reload_error().as_ref() == Some(&message) {
             Err(message)
@@ -157,6 +176,12 @@ impl Watch {
         let Some(path) = event.paths.first().filter(|_| !event.need_rescan()) else {
             self.writing.clear();
             return true;
+        };
+        self.was_rewritten |= match event.kind {
+            EventKind::Modify(ModifyKind::Data(_)) => self.may_matter(path),
+            // An editor may move the old file away before it writes the new one.
+            EventKind::Remove(_) | EventKind::Create(_) => self.files.contains(path),
+            _ => false,
         };
         match event.kind {
             // Only Linux tells when a writer has finished.

@@ -6,21 +6,23 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::args::Args;
+use crate::args::MaskedArgs;
 use crate::files::open_private;
 
 #[derive(Debug, Serialize)]
 pub struct Entry<'a> {
     pub time: String,
     pub user: Option<&'a str>,
+    /// The variable that holds the request's token, if that is tied to a role.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<&'a str>,
     pub conversation: Option<&'a str>,
     /// None for a call that the host named.
     pub tier: Option<&'a str>,
     pub revision: String,
     pub tool: &'a str,
     pub version: Option<&'a str>,
-    /// With secret params masked.
-    pub args: Args,
+    pub args: MaskedArgs,
     /// `started`, `done`, `cancelled`, `needs_confirmation`, or a failure's code.
     pub outcome: String,
 }

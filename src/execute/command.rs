@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use super::runner::{LARGEST_OUTPUT, excerpt, read_output};
+use super::runner::{LARGEST_OUTPUT, read_output};
 use super::template::{Scene, Template, Use};
+use super::warden::Warden;
 use super::{Failure, FailureCode};
 use crate::args::Signature;
 use crate::args::as_text;
@@ -53,15 +53,6 @@ pub struct Command {
     words: Vec<Template>,
     pub variables: Vec<String>,
     folder: PathBuf,
-}
-
-/// Kills the child and all that it started, unless it is disarmed.
-struct Group(Option<Pid>);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        self.0.into_iter().for_each(|leader| _ = kill_process_group(leader, Signal::KILL));
-    }
 }
 
 impl Command {
@@ -135,14 +126,14 @@ impl Command {
         Ok(arguments)
     }
 
-    pub async fn run(&self, scene: Scene<'_>) -> Result<Value, Failure> {
+    pub async fn run(&self, scene: Scene<'_>, timeout: Duration) -> Result<Value, Failure> {
         let arguments = self.arguments(scene)?;
         let mut command = bare_command(&arguments, &self.variables, &self.folder);
         command.process_group(0);
         let spawned = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child =
             spawned.map_err(|error| FailureCode::Fatal.because(format!("cannot start `{}`: {error}", arguments[0])))?;
-        let mut group = Group(child.id().and_then(|id| Pid::from_raw(id as i32)));
+        let warden = Warden::watch(&child, timeout);
 
         let (mut output, mut errors) = (Vec::new(), Vec::new());
         let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
@@ -156,7 +147,7 @@ impl Command {
             () = lingered => {}
         }
         let status = child.wait().await.map_err(|error| FailureCode::OutcomeUnknown.because(error))?;
-        group.0 = None;
+        warden.dismiss();
         // The codes of sysexits.h.
         let code = match status.code() {
             Some(0) => return Ok(read_output(&output)),
@@ -166,7 +157,7 @@ impl Command {
             Some(_) => FailureCode::Fatal,
             None => FailureCode::OutcomeUnknown,
         };
-        Err(code.because(format!("{status} {}", excerpt(if errors.is_empty() { &output } else { &errors })).trim()))
+        Err(code.quoting(status, if errors.is_empty() { &output } else { &errors }))
     }
 }
 

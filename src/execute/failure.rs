@@ -1,5 +1,8 @@
 //! How a call can fail.
 
+use std::fmt::Display;
+use std::time::Duration;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +21,7 @@ pub enum FailureCode {
     CircuitOpen,
     /// It was not run, because its audit entry could not be written.
     AuditFailed,
-    /// It was not run, because a call that it follows failed.
+    /// It was not run, because a call that it follows failed or the daemon is stopping.
     Skipped,
 }
 
@@ -26,10 +29,23 @@ pub enum FailureCode {
 pub struct Failure {
     pub code: FailureCode,
     pub message: String,
+    /// How long the tool's server has asked to be left alone.
+    #[serde(skip)]
+    pub retry_after: Option<Duration>,
 }
 
 impl FailureCode {
+    /// Whether the tool may have heard of the call.
+    pub fn was_tried(self) -> bool {
+        !matches!(self, Self::RateLimited | Self::CircuitOpen | Self::AuditFailed | Self::Skipped)
+    }
+
     pub fn because(self, message: impl ToString) -> Failure {
-        Failure { code: self, message: message.to_string() }
+        Failure { code: self, message: message.to_string(), retry_after: None }
+    }
+
+    /// A failure with all that the tool said. The runner shortens that, once it has taken the secrets out.
+    pub(super) fn quoting(self, status: impl Display, output: &[u8]) -> Failure {
+        self.because(format!("{status} {}", String::from_utf8_lossy(output).trim()).trim())
     }
 }

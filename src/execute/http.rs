@@ -6,7 +6,7 @@ use reqwest::header::{HeaderName, HeaderValue};
 use reqwest::{Client, Method, Url};
 use serde_json::Value;
 
-use super::runner::{LARGEST_OUTPUT, excerpt, read_output};
+use super::runner::{LARGEST_OUTPUT, read_output};
 use super::template::{Scene, Template, Use};
 use super::{Failure, FailureCode};
 use crate::args::Signature;
@@ -129,7 +129,7 @@ impl Http {
                 .because(outbound::cause(error))
         };
         let response = request.send().await.map_err(broken)?;
-        let status = response.status();
+        let (status, retry_after) = (response.status(), outbound::retry_after(response.headers()));
         let (body, _) = outbound::read_bounded(response, LARGEST_OUTPUT + 1).await.map_err(broken)?;
         let code = match status.as_u16() {
             200..=299 => return Ok(read_output(&body)),
@@ -139,7 +139,8 @@ impl Http {
             408 | 429 | 500.. => FailureCode::Transient,
             _ => FailureCode::Fatal,
         };
-        Err(code.because(format!("HTTP {} {}", status.as_u16(), excerpt(&body)).trim()))
+        let retry_after = retry_after.filter(|_| code == FailureCode::Transient);
+        Err(Failure { retry_after, ..code.quoting(format_args!("HTTP {}", status.as_u16()), &body) })
     }
 }
 
@@ -159,7 +160,7 @@ impl Body {
             Ok((key.clone(), Self::compile(value, place, signature)?))
         };
         Ok(match value {
-            Value::String(text) => Self::Text(Box::new(Template::compile(text, place, Use::Data, signature)?)),
+            Value::String(text) => Self::Text(Box::new(Template::compile(text, place, Use::Json, signature)?)),
             Value::Array(items) => {
                 Self::List(items.iter().map(|item| Self::compile(item, place, signature)).collect::<Result<_, _>>()?)
             }

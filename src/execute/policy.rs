@@ -8,15 +8,12 @@ use serde_json::Value;
 
 use super::Runner;
 use super::template::{Phrasing, Scene};
-use crate::args::as_text;
-use crate::args::{Args, Signature};
+use crate::args::{Args, MaskedArgs, Signature};
 use crate::catalog::{self, Catalog, ToolId};
-use crate::registry::spec::{self, Per, RegistrySpec, Text, TokenSpec, ToolSpec};
+use crate::registry::spec::{self, McpServerSpec, Per, RegistrySpec, Text, TokenSpec, ToolSpec};
 use crate::registry::{At, Problem, Problems};
 use crate::text::language::Language;
 use crate::text::{Folded, hash_text};
-
-const MASK: &str = "***";
 
 #[derive(Debug)]
 pub struct Policies {
@@ -35,14 +32,22 @@ pub struct Policy {
     allow: Option<Vec<String>>,
     denied_text: Phrasing,
     confirm: bool,
-    confirm_when: Vec<(String, Regex)>,
+    confirm_when: Vec<Trigger>,
     confirm_text: Phrasing,
-    secret: Vec<String>,
     pub rate_limit: Option<RateLimit>,
     pub runner: Option<Box<Runner>>,
     pub version: Option<String>,
     /// Changes with anything that changes what a call of the tool does.
     pub fingerprint: u64,
+}
+
+/// An argument that needs confirming.
+#[derive(Debug)]
+struct Trigger {
+    param: String,
+    pattern: Regex,
+    /// What the tool assumes if the argument is left out.
+    receiver_default: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +79,7 @@ impl Policies {
         let key = spec.llm.as_ref().and_then(|llm| llm.api_key_env.as_ref());
         let servers = &spec.mcp_servers.0;
         let compile = |(tool, spec): (&catalog::Tool, &At<ToolSpec>)| {
-            let policy = Policy::compile(spec, &tool.signature, folder, problems);
+            let policy = Policy::compile(spec, &tool.signature, servers, folder, problems);
             if let Some(name) =
                 spec.run.iter().flat_map(|run| &run.env).find(|name| key.is_some_and(|key| key.value == name.value))
             {
@@ -112,11 +117,21 @@ impl Policies {
 }
 
 impl Policy {
-    fn compile(spec: &ToolSpec, signature: &Signature, folder: &Path, problems: &mut Problems) -> Self {
+    fn compile(
+        spec: &ToolSpec,
+        signature: &Signature,
+        servers: &[(Text, McpServerSpec)],
+        folder: &Path,
+        problems: &mut Problems,
+    ) -> Self {
         let mut confirm_when = Vec::new();
         for (name, texts) in &spec.confirm_when.0 {
-            problems.accept(signature.require(name, "key", name.place));
-            confirm_when.extend(patterns(texts, problems).map(|pattern| (name.value.clone(), pattern)));
+            let param = problems.accept(signature.require(name, "key", name.place));
+            confirm_when.extend(patterns(texts, problems).map(|pattern| Trigger {
+                param: name.value.clone(),
+                pattern,
+                receiver_default: param.and_then(|param| signature.params[param].receiver_default.clone()),
+            }));
         }
         let rate_limit = spec.rate_limit.as_ref().map(|limit| {
             if limit.calls == 0 || limit.per.is_none() {
@@ -138,9 +153,8 @@ impl Policy {
             confirm: spec.confirm.unwrap_or(false),
             confirm_when,
             confirm_text: Phrasing::compile(spec.confirm_text.as_ref(), signature, problems),
-            secret: signature.params.iter().filter(|param| param.secret).map(|param| param.name.clone()).collect(),
             rate_limit,
-            runner: spec.run.as_ref().map(|run| Box::new(Runner::compile(run, signature, folder, problems))),
+            runner: spec.run.as_ref().map(|run| Box::new(Runner::compile(run, signature, servers, folder, problems))),
             version: spec.version.clone(),
             fingerprint: hash_text(&format!("{types:?} {:?} {:?} {:?}", spec.parameters, spec.run, spec.version)),
         }
@@ -155,10 +169,6 @@ impl Policy {
         self.confirm || !self.confirm_when.is_empty()
     }
 
-    pub fn has_secrets(&self) -> bool {
-        !self.secret.is_empty()
-    }
-
     pub fn needs_confirmation(&self, args: &Args) -> bool {
         fn holds(pattern: &Regex, value: &Value) -> bool {
             match value {
@@ -168,27 +178,18 @@ impl Policy {
                 other => pattern.is_match(&other.to_string()),
             }
         }
-        self.confirm
-            || self.confirm_when.iter().any(|(name, pattern)| args.get(name).is_some_and(|value| holds(pattern, value)))
+        let is_set_off = |trigger: &Trigger| {
+            let value = args.get(&trigger.param).or(trigger.receiver_default.as_ref());
+            value.is_some_and(|value| holds(&trigger.pattern, value))
+        };
+        self.confirm || self.confirm_when.iter().any(is_set_off)
     }
 
-    pub fn masked(&self, args: &Args) -> Args {
-        args.iter()
-            .map(|(name, value)| (name.clone(), if self.secret.contains(name) { MASK.into() } else { value.clone() }))
-            .collect()
+    pub fn denied_text(&self, language: &Language, args: MaskedArgs) -> Option<String> {
+        self.denied_text.render(language, Scene::of(&args.into_args())).ok()?
     }
 
-    /// `text` without the values of secret params.
-    pub fn hide_secrets(&self, text: &str, args: &Args) -> String {
-        let values = self.secret.iter().filter_map(|name| args.get(name)).map(as_text);
-        values.fold(text.into(), |text, value| text.replace(&value, MASK))
-    }
-
-    pub fn denied_text(&self, language: &Language, args: &Args) -> Option<String> {
-        self.denied_text.render(language, Scene::of(&self.masked(args))).ok()?
-    }
-
-    pub fn confirm_text(&self, language: &Language, args: &Args) -> Option<String> {
-        self.confirm_text.render(language, Scene::of(&self.masked(args))).ok()?
+    pub fn confirm_text(&self, language: &Language, args: MaskedArgs) -> Option<String> {
+        self.confirm_text.render(language, Scene::of(&args.into_args())).ok()?
     }
 }

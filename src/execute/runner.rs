@@ -8,20 +8,23 @@ use tokio::sync::Semaphore;
 
 use super::command::Command;
 use super::http::Http;
-use super::mcp::Hub;
-use super::template::{Phrasing, Scene};
-use super::{Failure, FailureCode};
-use crate::args::Signature;
+use super::template::{Phrasing, Scene, Template};
+use super::{Failure, FailureCode, Secrets, Servers};
+use crate::args::{Signature, as_text};
 use crate::outbound::{Breaker, backoff};
-use crate::registry::spec::{self, OnErrorSpec, Reaction, RunSpec};
+use crate::registry::spec::{self, McpServerSpec, OnErrorSpec, Reaction, RunSpec, Text};
 use crate::registry::{At, Problem, Problems};
 use crate::text::language::Language;
 
 pub(super) const LARGEST_OUTPUT: usize = 256 << 10;
 const LONGEST_EXCERPT: usize = 500;
 const MOST_RETRIES: u32 = 10;
-/// A shorter value could be any word, and hiding it would spoil the result.
-const SHORTEST_SECRET: usize = 8;
+/// A call does not wait longer than this for a server's `Retry-After`.
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+/// A shorter variable could be any word, and hiding it would spoil the host's result.
+const SHORTEST_CREDENTIAL: usize = 8;
+/// What is stored or shown to a model can afford to lose more.
+const SHORTEST_VARIABLE: usize = 4;
 
 /// Commands that may run at once. Others wait, and their timeouts with them.
 static CHILDREN: Semaphore = Semaphore::const_new(256);
@@ -34,9 +37,11 @@ pub struct Runner {
     retries: u32,
     idempotent: bool,
     on_error: OnErrorSpec,
-    /// Environment variables whose values must not appear in what comes back.
-    pub(super) secrets: Vec<String>,
-    breaker: Breaker,
+    fails_when: Option<Template>,
+    /// The values of its environment variables that even the host is not sent.
+    credentials: Secrets,
+    /// Those that are not stored, or shown to a model or to a token with a role.
+    pub environment: Secrets,
 }
 
 #[derive(Debug)]
@@ -47,6 +52,15 @@ enum Executor {
     Mcp(String),
 }
 
+/// What a call needs besides its arguments.
+pub struct Setting<'a> {
+    pub language: &'a Language,
+    pub servers: &'a Servers,
+    pub(crate) breaker: &'a Breaker,
+    /// The call's secret arguments.
+    pub secrets: &'a Secrets,
+}
+
 pub struct Output {
     pub result: Value,
     /// Words for the user, from the `reply` template.
@@ -54,7 +68,13 @@ pub struct Output {
 }
 
 impl Runner {
-    pub(super) fn compile(spec: &At<RunSpec>, signature: &Signature, folder: &Path, problems: &mut Problems) -> Self {
+    pub(super) fn compile(
+        spec: &At<RunSpec>,
+        signature: &Signature,
+        servers: &[(Text, McpServerSpec)],
+        folder: &Path,
+        problems: &mut Problems,
+    ) -> Self {
         let ways = [!spec.command.is_empty(), spec.http.is_some(), spec.mcp.is_some()]
             .into_iter()
             .filter(|given| *given)
@@ -74,22 +94,28 @@ impl Runner {
             None if spec.command.is_empty() => spec.mcp.as_ref().map(|name| Executor::Mcp(name.value.clone())),
             None => Command::compile(&spec.command, &spec.env, signature, folder, problems).map(Executor::Command),
         };
-        let secrets = match &executor {
+        let variables: Vec<String> = match &executor {
             Some(Executor::Command(command)) => {
                 command.templates().flat_map(|word| &word.secrets).chain(&command.variables).cloned().collect()
             }
             Some(Executor::Http(http)) => http.templates().flat_map(|part| &part.secrets).cloned().collect(),
-            Some(Executor::Mcp(_)) | None => Vec::new(),
+            Some(Executor::Mcp(name)) => {
+                let own = servers.iter().filter(|(server, _)| name.split('.').next() == Some(server));
+                own.flat_map(|(_, server)| server.env.iter().chain(&server.token_env)).cloned().collect()
+            }
+            None => Vec::new(),
         };
+        let fails_when = spec.fails_when.as_ref().map(|condition| Template::condition(condition, signature));
         Self {
             executor,
-            secrets,
+            fails_when: fails_when.and_then(|condition| problems.accept(condition)),
+            credentials: Secrets::of_variables(&variables, SHORTEST_CREDENTIAL),
+            environment: Secrets::of_variables(&variables, SHORTEST_VARIABLE),
             reply: Phrasing::compile(spec.reply.as_ref(), signature, problems),
             timeout: spec::duration(spec.timeout.as_ref(), Duration::from_secs(5), problems),
             retries: spec.retries,
             idempotent: spec.idempotent,
             on_error: spec.on_error,
-            breaker: Breaker::default(),
         }
     }
 
@@ -108,66 +134,70 @@ impl Runner {
         }
     }
 
-    pub async fn run(&self, scene: Scene<'_>, language: &Language, hub: &Hub) -> Result<Output, Failure> {
+    pub async fn run(&self, scene: Scene<'_>, setting: Setting<'_>) -> Result<Output, Failure> {
         let Some(executor) = &self.executor else {
-            let reply = self.reply.render(language, scene)?;
+            let reply = self.reply.render(setting.language, scene)?;
             return Ok(Output { result: reply.clone().into(), reply });
         };
         let _place = if matches!(executor, Executor::Command(_)) { CHILDREN.acquire().await.ok() } else { None };
-        let attempt = self.breaker.admit().ok_or_else(|| {
-            FailureCode::CircuitOpen.because("the tool keeps failing; it is tried again in a few seconds")
-        })?;
-        let mut outcome = self.attempt(executor, scene, hub).await;
-        for retry in 0..self.retries {
-            if !outcome.as_ref().is_err_and(|failure| self.reaction(failure.code) == Reaction::Retry) {
-                break;
-            }
-            tokio::time::sleep(backoff(retry)).await;
-            outcome = self.attempt(executor, scene, hub).await;
-        }
+        let breaker = setting.breaker;
+        let attempt = breaker.admit().ok_or_else(|| FailureCode::CircuitOpen.because(breaker.refusal("the tool")))?;
+        let outcome = self.attempt_with_retries(executor, scene, &setting).await;
         let is_unwell = |failure: &Failure| {
             matches!(failure.code, FailureCode::Transient | FailureCode::OutcomeUnknown | FailureCode::Fatal)
         };
         attempt.report(!outcome.as_ref().is_err_and(is_unwell));
-        let mut result = outcome.map_err(|failure| Failure { message: self.scrubbed(failure.message), ..failure })?;
+        let mut result = outcome.map_err(|mut failure| {
+            failure.retry_after.into_iter().for_each(|wait| breaker.hold(wait));
+            [setting.secrets, &self.credentials].iter().for_each(|secrets| secrets.scrub(&mut failure.message));
+            Failure { message: format!("{:.LONGEST_EXCERPT$}", failure.message), ..failure }
+        })?;
+        // Servers echo the headers that they are sent.
         if matches!(executor, Executor::Http(_)) {
-            self.scrub(&mut result);
+            self.credentials.scrub_json(&mut result);
         }
         // The call has happened, whatever becomes of the words about it.
-        let reply = self.reply.render(language, Scene { result: Some(&result), ..scene }).unwrap_or_default();
+        let reply = self.reply.render(setting.language, Scene { result: Some(&result), ..scene }).unwrap_or_default();
         Ok(Output { result, reply })
     }
 
+    async fn attempt_with_retries(
+        &self,
+        executor: &Executor,
+        scene: Scene<'_>,
+        setting: &Setting<'_>,
+    ) -> Result<Value, Failure> {
+        let mut outcome = self.attempt(executor, scene, setting.servers).await;
+        for retry in 0..self.retries {
+            let failure = outcome.as_ref().err().filter(|failure| self.reaction(failure.code) == Reaction::Retry);
+            let wait = failure.map(|failure| failure.retry_after.unwrap_or_else(|| backoff(retry)));
+            let Some(wait) = wait.filter(|wait| *wait <= LONGEST_WAIT) else { break };
+            tokio::time::sleep(wait).await;
+            outcome = self.attempt(executor, scene, setting.servers).await;
+        }
+        outcome
+    }
+
     /// Dropping the attempt is what kills its process group or aborts its request.
-    async fn attempt(&self, executor: &Executor, scene: Scene<'_>, hub: &Hub) -> Result<Value, Failure> {
+    async fn attempt(&self, executor: &Executor, scene: Scene<'_>, servers: &Servers) -> Result<Value, Failure> {
         let run = async {
             match executor {
-                Executor::Command(command) => command.run(scene).await,
+                Executor::Command(command) => command.run(scene, self.timeout).await,
                 Executor::Http(http) => http.run(scene).await,
-                Executor::Mcp(name) => hub.call(name, scene.args).await,
+                Executor::Mcp(name) => servers.call(name, scene.args).await,
             }
         };
         let late = |_| {
-            Err(FailureCode::OutcomeUnknown
-                .because(format!("it was stopped after {:?}, and may have taken effect", self.timeout)))
+            FailureCode::OutcomeUnknown
+                .because(format!("it was stopped after {:?}, and may have taken effect", self.timeout))
         };
-        tokio::time::timeout(self.timeout, run).await.unwrap_or_else(late)
-    }
-
-    fn scrubbed(&self, text: String) -> String {
-        let secrets = self.secrets.iter().filter_map(|name| std::env::var(name).ok());
-        secrets
-            .filter(|secret| secret.len() >= SHORTEST_SECRET && !secret.contains("://"))
-            .fold(text, |text, secret| text.replace(&secret, "***"))
-    }
-
-    /// Servers echo what they are sent.
-    fn scrub(&self, value: &mut Value) {
-        match value {
-            Value::String(text) => *text = self.scrubbed(std::mem::take(text)),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.scrub(item)),
-            Value::Object(members) => members.values_mut().for_each(|member| self.scrub(member)),
-            _ => {}
+        let result = tokio::time::timeout(self.timeout, run).await.map_err(late)??;
+        match self.fails_when.as_ref().map(|condition| condition.holds(Scene { result: Some(&result), ..scene })) {
+            Some(Ok(true)) => Err(FailureCode::Fatal.because(as_text(&result))),
+            Some(Err(failure)) => {
+                Err(FailureCode::OutcomeUnknown.because(format!("`fails_when`: {}", failure.message)))
+            }
+            Some(Ok(false)) | None => Ok(result),
         }
     }
 }
@@ -180,8 +210,4 @@ pub fn read_output(bytes: &[u8]) -> Value {
     }
     let json = serde_json::from_slice(bytes).ok().filter(|value: &Value| value.is_object() || value.is_array());
     json.unwrap_or_else(|| String::from_utf8_lossy(bytes).trim_end_matches(['\r', '\n']).into())
-}
-
-pub(super) fn excerpt(bytes: &[u8]) -> String {
-    format!("{:.LONGEST_EXCERPT$}", String::from_utf8_lossy(bytes).trim())
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{Failure, FailureCode};
 use crate::args::{Args, Signature};
-use crate::registry::spec::Wording;
+use crate::registry::spec::{Text, Wording};
 use crate::registry::{Place, Problem, Problems, did_you_mean};
 use crate::text::language::{ALL, Language};
 
@@ -40,8 +40,10 @@ impl<'a> Scene<'a> {
 pub enum Use {
     /// For people: what is absent is blank.
     Words,
-    /// For a program.
+    /// For a program that takes text, so that a null argument is an absent one.
     Data,
+    /// In a JSON body, where null is a value.
+    Json,
     /// In a URL: every value but the environment's is percent-encoded.
     Url,
 }
@@ -53,6 +55,7 @@ pub struct Template {
     pub is_open: bool,
     /// The environment variables that it reads.
     pub secrets: Vec<String>,
+    usage: Use,
     needs_user: bool,
     environment: Environment<'static>,
 }
@@ -84,15 +87,6 @@ impl Template {
         } else {
             UndefinedBehavior::SemiStrict
         });
-        environment.set_formatter(move |output, _, value| {
-            let text = value.as_str().map_or_else(
-                || if value.is_undefined() { String::new() } else { json!(value).to_string() },
-                String::from,
-            );
-            let encoded = (usage == Use::Url && !value.is_safe())
-                .then(|| percent_encoding::utf8_percent_encode(&text, URL_UNSAFE).to_string());
-            Ok(output.write_str(encoded.as_ref().unwrap_or(&text))?)
-        });
         if usage == Use::Url {
             environment.add_filter("urlencode", |value: Value| value);
             environment.remove_filter("safe");
@@ -115,13 +109,38 @@ impl Template {
                     .help(did_you_mean(root, known)));
             }
         }
+        let variables = secrets.clone();
+        environment.set_formatter(move |output, _, value| {
+            let text = value.as_str().map_or_else(
+                || if value.is_undefined() { String::new() } else { json!(value).to_string() },
+                String::from,
+            );
+            // Filters such as `tojson` mark an argument as safe too, so the mark alone is not trusted.
+            let is_variable = |name: &String| std::env::var(name).is_ok_and(|own| own.trim() == text.trim());
+            if usage == Use::Url && !(value.is_safe() && variables.iter().any(is_variable)) {
+                return Ok(write!(output, "{}", percent_encoding::utf8_percent_encode(&text, URL_UNSAFE))?);
+            }
+            Ok(output.write_str(&text)?)
+        });
         Ok(Self {
             source: source.into(),
             is_open,
             secrets,
+            usage,
             needs_user: usage != Use::Words && names.contains("request.user"),
             environment,
         })
+    }
+
+    /// An expression, with or without its braces.
+    pub fn condition(text: &Text, signature: &Signature) -> Result<Self, Problem> {
+        let expression = text.trim().trim_start_matches("{{").trim_end_matches("}}");
+        Self::compile(&format!("{{% if {expression} %}}yes{{% endif %}}"), text.place, Use::Words, signature)
+    }
+
+    /// Whether a [`Self::condition`] is true.
+    pub fn holds(&self, scene: Scene) -> Result<bool, Failure> {
+        Ok(self.render(scene)?.is_some_and(|text| !text.is_empty()))
     }
 
     fn values(&self, scene: Scene) -> Result<Value, Failure> {
@@ -137,7 +156,13 @@ impl Template {
             .zip([Some(&request), scene.previous, scene.result])
             .filter_map(|(name, value)| Some((name, value?)));
         let values = built_in
-            .chain(scene.args.iter().map(|(name, value)| (name.as_str(), value)))
+            .chain(
+                scene
+                    .args
+                    .iter()
+                    .filter(|(_, value)| self.usage == Use::Json || !value.is_null())
+                    .map(|(name, value)| (name.as_str(), value)),
+            )
             .map(|(name, value)| (name, Value::from(Serde(value))));
         let secrets = (!self.secrets.is_empty()).then(|| ("env", Value::from_object(Variables(self.secrets.clone()))));
         Ok(Value::from(

@@ -1,6 +1,6 @@
 //! CSV as spreadsheets save it.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 /// A row's line number, and its filled cells under their lower-case headings.
 pub type Row = (usize, Vec<(String, String)>);
@@ -27,11 +27,15 @@ pub fn read(text: &str, key_headings: &[&str]) -> Result<Vec<Row>> {
         .from_reader(body.as_bytes());
     let headings: Vec<_> = reader.headers()?.iter().map(|heading| tidy(heading).replace(' ', "_")).collect();
     let mut rows = Vec::new();
-    for record in reader.records() {
-        let record = record?;
+    let mut record = csv::StringRecord::new();
+    while reader.read_record(&mut record)? {
         let (line, start) =
             record.position().map_or((0, 0), |position| (position.line() as usize, position.byte() as usize));
         let line = skipped + line + body[start..].bytes().take_while(|byte| *byte == b'\n').count();
+        ensure!(
+            has_closed_quotes(body[start..reader.position().byte() as usize].trim_start_matches('\n'), separator),
+            "line {line} opens a quote that is not closed; write a quote inside a cell twice, and quotes around the cell"
+        );
         let filled = || record.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
         let heading = |column: usize| {
             headings.get(column).cloned().with_context(|| {
@@ -43,4 +47,24 @@ pub fn read(text: &str, key_headings: &[&str]) -> Result<Vec<Row>> {
         rows.extend((!cells.is_empty()).then_some((line, cells)));
     }
     Ok(rows)
+}
+
+/// The reader lets an unclosed quote take in the rows below, up to the next quote or the end of the file.
+fn has_closed_quotes(mut row: &str, separator: char) -> bool {
+    loop {
+        if let Some(quoted) = row.strip_prefix('"') {
+            // A doubled quote closes one piece and opens the next.
+            let Some((inside, rest)) = quoted.split_once('"') else { return false };
+            let ends_cell =
+                rest.trim_start_matches(' ').chars().next().is_none_or(|c| [separator, '\n', '"'].contains(&c));
+            if inside.contains('\n') && !ends_cell {
+                return false;
+            }
+            row = rest;
+        } else if let Some((_, rest)) = row.split_once(separator) {
+            row = rest;
+        } else {
+            return true;
+        }
+    }
 }

@@ -91,7 +91,7 @@ impl Draft {
         self.left_out.insert(note);
     }
 
-    /// No name, or Rasa's name for it, means no tool.
+    /// `null`, or Rasa's name for it, means no tool.
     fn add_example(&mut self, tool: &str, example: String) {
         match tool {
             "" | "null" | "out_of_scope" => push(self.top.entry("out_of_scope").or_insert(Value::Null), example.into()),
@@ -136,7 +136,9 @@ impl Draft {
                 (Some(text), Some(tool)) => {
                     self.add_example(tool, Example::unmarked(text).written(&Default::default()))
                 }
-                (Some(text), None) => self.add_example("", text.into()),
+                (Some(_), None) => {
+                    self.note(format!("line {line}, whose `tool` is blank; write `out_of_scope` there if none fits"))
+                }
                 (None, _) => self.note(format!("line {line}, which has no text")),
             }
         }

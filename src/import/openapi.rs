@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{Draft, items, members, push};
+use crate::catalog::keywords::{each_schema, leave_defaults_to_receiver, referred};
 
 const METHODS: [&str; 5] = ["get", "post", "put", "patch", "delete"];
 const SCHEMAS: &str = "#/components/schemas/";
@@ -31,8 +32,8 @@ pub fn add(draft: &mut Draft, document: &Value) {
             items(&item["parameters"])
                 .iter()
                 .chain(items(&operation["parameters"]))
-                .for_each(|parameter| call.add_parameter(follow(document, parameter)));
-            call.add_body(follow(document, &operation["requestBody"]));
+                .for_each(|parameter| call.add_parameter(referred(parameter, document)));
+            call.add_body(referred(&operation["requestBody"], document));
             call.skipped.iter().for_each(|what| draft.note(format!("{what} of {name}")));
 
             let tool = draft.tool(&name);
@@ -70,7 +71,7 @@ impl Operation<'_> {
     fn add_parameter(&mut self, parameter: &Value) {
         let (name, place) =
             (parameter["name"].as_str().unwrap_or_default(), parameter["in"].as_str().unwrap_or_default());
-        let mut schema = follow(self.document, &parameter["schema"]).clone();
+        let mut schema = referred(&parameter["schema"], self.document).clone();
         if place == "cookie" || schema["type"] == "array" || schema["type"] == "object" {
             return self.skipped.push(format!("the {place} parameter `{name}`"));
         }
@@ -89,7 +90,7 @@ impl Operation<'_> {
     }
 
     fn add_body(&mut self, body: &Value) {
-        let schema = follow(self.document, &body["content"]["application/json"]["schema"]);
+        let schema = referred(&body["content"]["application/json"]["schema"], self.document);
         if schema.get("properties").is_some() {
             for (name, property) in members(&schema["properties"]).filter(|(_, property)| property["readOnly"] != true)
             {
@@ -102,10 +103,6 @@ impl Operation<'_> {
             self.skipped.push("the body, which is not JSON,".into());
         }
     }
-}
-
-fn follow<'a>(document: &'a Value, value: &'a Value) -> &'a Value {
-    value["$ref"].as_str().and_then(|pointer| document.pointer(pointer.strip_prefix('#')?)).unwrap_or(value)
 }
 
 /// A name that a template can use.
@@ -127,7 +124,28 @@ fn self_contained(mut schema: Value, document: &Value) -> Value {
     if !definitions.is_empty() {
         schema["$defs"] = definitions.into();
     }
+    each_schema(&mut schema, "", &mut |members, _| admit_null(members));
+    leave_defaults_to_receiver(&mut schema);
     schema
+}
+
+/// OpenAPI 3.0 writes "or null" as a flag, which JSON Schema lacks.
+fn admit_null(schema: &mut Map<String, Value>) {
+    if schema.shift_remove("nullable") != Some(true.into()) {
+        return;
+    }
+    match schema.get("type").cloned() {
+        Some(Value::String(kind)) => {
+            schema["type"] = json!([kind, "null"]);
+            schema.get_mut("enum").into_iter().for_each(|choices| push(choices, Value::Null));
+        }
+        Some(_) => {}
+        None => {
+            let description = schema.shift_remove("description").map(|text| ("description".into(), text));
+            let either = ("anyOf".into(), json!([std::mem::take(schema), {"type": "null"}]));
+            schema.extend(description.into_iter().chain([either]));
+        }
+    }
 }
 
 fn localise(value: &mut Value, wanted: &mut Vec<String>) {

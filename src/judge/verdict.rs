@@ -36,16 +36,27 @@ impl BoundCall {
         })
     }
 
-    /// From a host's or a stored call's arguments. Null is as good as absent.
+    /// From a host's or a stored call's arguments. Null is as good as absent, unless the param takes it.
     pub fn from_json(tool: ToolId, args: &Args, catalog: &Catalog, context: Context) -> Result<Self, Invalid> {
         let Tool { name: tool_name, signature, .. } = &catalog[tool];
-        let argument = |(name, value): (&String, _)| {
-            let unknown = |advice| Invalid::Wrong(format!("`{tool_name}` has no param `{name:.64}`; {advice}"));
-            signature.find(name).map(|param| Argument::json(param, value)).map_err(unknown)
-        };
-        let arguments: Arguments =
-            args.iter().filter(|(_, value)| !value.is_null()).map(argument).collect::<Result<_, _>>()?;
-        Self::new(tool, &arguments, &Analysis::new("", context), catalog)
+        let (mut arguments, mut others) = (Arguments::new(), Args::new());
+        for (name, value) in args {
+            match signature.find(name) {
+                Ok(param) if value.is_null() && !signature.params[param].ty.nullable => {}
+                Ok(param) => arguments.push(Argument::json(param, value)),
+                Err(_) if signature.is_open => drop(others.insert(name.clone(), value.clone())),
+                Err(_) if value.is_null() => {}
+                Err(advice) => {
+                    return Err(Invalid::Wrong(format!("`{tool_name}` has no param `{name:.64}`; {advice}")));
+                }
+            }
+        }
+        let mut call = Self::new(tool, &arguments, &Analysis::new("", context), catalog)?;
+        if !others.is_empty() {
+            call.bound.args.extend(others);
+            call.bound.validate(signature)?;
+        }
+        Ok(call)
     }
 
     /// The tool alone, when its arguments cannot be trusted.

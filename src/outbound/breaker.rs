@@ -7,6 +7,7 @@ use tokio::time::Instant;
 
 const FAILURES_TO_OPEN: u32 = 5;
 const PAUSE: Duration = Duration::from_secs(5);
+const LONGEST_HOLD: Duration = Duration::from_secs(3600);
 
 #[derive(Debug, Default)]
 pub struct Breaker(Mutex<State>);
@@ -16,6 +17,8 @@ struct State {
     failures: u32,
     open_until: Option<Instant>,
     probing: bool,
+    /// The server has asked for nothing to be sent before this.
+    held_until: Option<Instant>,
 }
 
 /// Leave to make one attempt. Dropped unreported, it counts for nothing.
@@ -28,11 +31,25 @@ impl Breaker {
     pub fn admit(&self) -> Option<Attempt<'_>> {
         let mut state = self.0.lock();
         let is_probe = state.open_until.is_some();
-        if state.probing || state.open_until.is_some_and(|until| Instant::now() < until) {
+        if state.probing || state.open_until.max(state.held_until).is_some_and(|until| Instant::now() < until) {
             return None;
         }
         state.probing = is_probe;
         Some(Attempt { breaker: self, is_probe })
+    }
+
+    /// Admits nothing for as long as a `Retry-After` says.
+    pub fn hold(&self, wait: Duration) {
+        let mut state = self.0.lock();
+        state.held_until = state.held_until.max(Some(Instant::now() + wait.min(LONGEST_HOLD)));
+    }
+
+    /// Why an attempt is not admitted, of a server called `name`.
+    pub fn refusal(&self, name: &str) -> String {
+        match self.0.lock().held_until.and_then(|until| until.checked_duration_since(Instant::now())) {
+            Some(wait) => format!("{name} has asked to be left alone; it is tried again in {} s", wait.as_secs() + 1),
+            None => format!("{name} keeps failing, so the circuit breaker is open for a few seconds"),
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::error::Error;
 use std::net::IpAddr;
+use std::time::Duration;
 
+use reqwest::header::HeaderMap;
 use reqwest::{Client, Response, Url, redirect};
 
 /// A client for `url`. It follows no redirect, so a key in a header reaches that host alone.
@@ -41,4 +43,16 @@ pub async fn read_bounded(mut response: Response, limit: usize) -> reqwest::Resu
         }
     }
     Ok((body, false))
+}
+
+/// How long the server asks its client to wait.
+pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    let until = |date: &str| {
+        Some(jiff::fmt::rfc2822::parse(date).ok()?.timestamp().duration_since(jiff::Timestamp::now()).as_secs_f64())
+    };
+    let milliseconds = header("retry-after-ms").and_then(|wait| wait.parse::<f64>().ok()).map(|wait| wait / 1000.0);
+    let seconds =
+        milliseconds.or_else(|| header("retry-after").and_then(|wait| wait.parse().ok().or_else(|| until(wait))))?;
+    Duration::try_from_secs_f64(seconds.max(0.0)).ok()
 }

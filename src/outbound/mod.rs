@@ -4,4 +4,4 @@ mod breaker;
 mod http;
 
 pub use breaker::{Breaker, backoff};
-pub use http::{cause, client, read_bounded};
+pub use http::{cause, client, read_bounded, retry_after};

@@ -16,6 +16,17 @@ use serde_json::Value;
 use super::node::Shape;
 use super::{Node, Place, Problem, Problems, did_you_mean};
 
+/// Keys that hold a call back. One whose value was commented out must not lift its rule unnoticed.
+const RESTRICTIONS: [&str; 7] = ["allow", "confirm", "confirm_when", "rate_limit", "secret", "role", "fails_when"];
+
+/// Whether it is nothing, or a mapping with a key that has nothing.
+fn is_blank(node: &Node) -> bool {
+    match &node.shape {
+        Shape::Map(entries) => entries.iter().any(|(_, value)| is_blank(value)),
+        shape => matches!(shape, Shape::Null),
+    }
+}
+
 pub fn decode<T: DeserializeOwned + Default>(node: &Node, problems: &mut Problems) -> T {
     let problems = RefCell::new(problems);
     T::deserialize(Decoder { node, problems: &problems, as_text: false }).unwrap_or_else(|error| {
@@ -137,11 +148,15 @@ impl<'a> Decoder<'a, '_> {
             }
         };
         let mut seen = HashSet::default();
-        let accept = |(key, _): &&'a (Node, Node)| {
+        let accept = |(key, value): &&'a (Node, Node)| {
             let name = key.text().unwrap_or_default();
             let problem = match known {
                 Some(known) if !known.contains(&name) => Problem::error(key.place, format!("unknown key `{name}`"))
                     .help(did_you_mean(name, known.iter().copied())),
+                Some(_) if RESTRICTIONS.contains(&name) && is_blank(value) => {
+                    Problem::error(key.place, format!("`{name}` is empty, so it would restrict nothing"))
+                        .help("give it a value, or remove the key; `allow: []` admits nobody")
+                }
                 _ if seen.insert(name) => return true,
                 _ => Problem::error(key.place, format!("duplicate key `{name}`")).help("merge the two, or remove one"),
             };

@@ -1,7 +1,9 @@
 //! Adds examples to a registry file, leaving every other byte as it is.
 
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
 use super::node::Shape;
-use super::spec::RegistrySpec;
 use super::{Node, Problems, decode};
 
 /// `text` as a YAML scalar that is safe in a block or in brackets.
@@ -12,18 +14,20 @@ pub fn scalar(text: &str) -> String {
         && !["null", "true", "false"].contains(&&*text.to_lowercase());
     match text {
         _ if is_plain => text.into(),
-        _ if text.contains(|c: char| c.is_control() || c == '\'') => serde_json::Value::from(text).to_string(),
+        _ if text.contains(|c: char| c.is_control() || c == '\'') => Value::from(text).to_string(),
         _ => format!("'{text}'"),
     }
 }
 
 /// `text` with `examples` first among those of `tool`. None if its layout leaves no safe place,
-/// as when the list is shared through an alias.
+/// as when the list or the entry is shared through an anchor.
 pub fn add_examples(text: &str, tool: &str, examples: &[String]) -> Option<String> {
     let root = Node::from_yaml(text, 0).ok()?;
     let Shape::List(tools) = &entry(&root, "tools")?.1.shape else { return None };
     let own = tools.iter().find(|node| entry(node, "name").and_then(|(_, name)| name.text()) == Some(tool))?;
-    let scalars = || examples.iter().map(|example| scalar(example));
+    let is_json = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
+    let spell = if is_json(text) { |text: &str| Value::from(text).to_string() } else { scalar };
+    let scalars = || examples.iter().map(|example| spell(example));
     let inline = scalars().collect::<Vec<_>>().join(", ");
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let block =
@@ -39,6 +43,7 @@ pub fn add_examples(text: &str, tool: &str, examples: &[String]) -> Option<Strin
                 (line_end(key), block(first.len() - first.trim_start().len())),
                 (line_end(key), block(key - line_start(key) + 2)),
                 (bracket, format!("{inline}, ")),
+                (bracket, inline),
             ]
         }
         None => {
@@ -47,15 +52,18 @@ pub fn add_examples(text: &str, tool: &str, examples: &[String]) -> Option<Strin
             let in_braces = text[..name].trim_end_matches('"').len();
             vec![
                 (line_end(name), format!("{newline}{:indent$}examples:{}", "", block(indent + 2))),
-                (in_braces, format!("examples: [{inline}], ")),
+                (in_braces, format!("{}: [{inline}], ", spell("examples"))),
             ]
         }
     };
     // Whichever layout it is, the edit counts only if reading it back shows just these additions.
-    let mut wanted = examples_by_tool(text)?;
-    wanted.iter_mut().find(|(name, _)| name == tool)?.1.splice(..0, examples.iter().cloned());
+    let mut wanted = contents(text)?;
+    let own = wanted["tools"].get_mut(tools.iter().position(|node| std::ptr::eq(node, own))?)?;
+    let earlier = own["examples"].as_array().cloned().unwrap_or_default();
+    (own["examples"].is_array() || own["examples"].is_null()).then_some(())?;
+    own["examples"] = examples.iter().map(|example| Value::from(&**example)).chain(earlier).collect();
     let edits = insertions.into_iter().map(|(at, insertion)| [&text[..at], &insertion, &text[at..]].concat());
-    edits.into_iter().find(|edited| examples_by_tool(edited).as_ref() == Some(&wanted))
+    edits.into_iter().find(|edited| contents(edited).as_ref() == Some(&wanted) && is_json(edited) == is_json(text))
 }
 
 fn entry<'a>(map: &'a Node, key: &str) -> Option<&'a (Node, Node)> {
@@ -66,12 +74,9 @@ fn entry<'a>(map: &'a Node, key: &str) -> Option<&'a (Node, Node)> {
     }
 }
 
-fn examples_by_tool(text: &str) -> Option<Vec<(String, Vec<String>)>> {
+/// The whole file, with its aliases written out.
+fn contents(text: &str) -> Option<Value> {
     let mut problems = Problems::default();
-    let spec: RegistrySpec = decode(&Node::from_yaml(text, 0).ok()?, &mut problems);
-    let tools = spec
-        .tools?
-        .into_iter()
-        .map(|tool| (tool.name.value.clone(), tool.examples.iter().map(|example| example.value.clone()).collect()));
-    problems.first_error().is_none().then(|| tools.collect())
+    let contents = decode(&Node::from_yaml(text, 0).ok()?, &mut problems);
+    problems.first_error().is_none().then_some(contents)
 }

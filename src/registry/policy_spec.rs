@@ -12,7 +12,7 @@ use super::{At, Entries};
 pub struct ConversationsSpec {
     /// How long a silent conversation is kept. The default is 7d.
     pub ttl: Option<Text>,
-    /// How long a confirmation waits for its yes. The default is 10m.
+    /// How long a question or a confirmation waits for its answer. The default is 10m.
     pub confirm_ttl: Option<Text>,
 }
 
@@ -57,6 +57,8 @@ pub struct RunSpec {
     /// Running it twice does no harm, so it may be retried after a timeout.
     pub idempotent: bool,
     pub on_error: OnErrorSpec,
+    /// An expression such as `result.errcode != 0`, true of a failure that arrives as a success.
+    pub fails_when: Option<Text>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

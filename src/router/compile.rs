@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Router;
 use crate::analysis::Context;
 use crate::catalog::{Catalog, Example, Tool, ToolId};
-use crate::execute::Policies;
+use crate::execute::{Policies, Servers};
 use crate::judge::Judge;
 use crate::registry::spec::{Learn, RegistrySpec};
 use crate::registry::{At, Place, Registry, Report};
@@ -90,7 +90,7 @@ impl Router {
         let fuzzy = FuzzyTier::train(&catalog, &lessons, &spec.out_of_scope, min_confidence, encoder, context)
             .map_err(|error| Report::unreadable(format!("the encoder failed: {error:#}")))?;
         let revision = Revision((revision >> 32) as u32);
-        let router = Self { catalog, llm, policies, revision, judge, regex, fuzzy };
+        let router = Self { catalog, llm, policies, servers: Servers::default(), revision, judge, regex, fuzzy };
         if advise {
             router.advise(&lessons, &mut problems);
         }

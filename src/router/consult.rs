@@ -57,7 +57,9 @@ impl Cascade<'_> {
             tools = self.shortlist([text].into_iter().chain(earlier));
         }
         history.extend((!text.is_empty()).then(|| Turn::User(text.into())));
-        Some(Dialogue { turns: history, ..Dialogue::new(purpose, tools, catalog, settings, self.context()) })
+        let forbidden =
+            tools.iter().copied().filter(|tool| !self.router.policies[*tool].allows(&self.query.roles)).collect();
+        Some(Dialogue { turns: history, ..Dialogue::new(purpose, tools, forbidden, catalog, settings, self.context()) })
     }
 
     /// The best tools for each text and for each of its clauses, which may need tools that the whole does not suggest.

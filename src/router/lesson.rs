@@ -20,7 +20,8 @@ impl Cascade<'_> {
         let Outcome::Calls(Tier::Llm, calls) = outcome else { return None };
         let [call] = &calls[..] else { return None };
         let tool = &self.router.catalog[call.tool];
-        (learns && is_general && !self.router.policies[call.tool].has_secrets() && call.is_complete()).then_some(())?;
+        (learns && is_general && call.is_complete()).then_some(())?;
+        (!tool.signature.has_secrets() && !self.may_hold_secret(text)).then_some(())?;
 
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let analysis = Analysis::new(&text, self.context());

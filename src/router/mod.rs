@@ -11,13 +11,14 @@ mod lesson;
 mod order;
 mod query;
 mod search;
+mod secrecy;
 
 pub use compile::{Learned, Revision, novel};
 pub use decision::{Decision, Doubted, Explained, Explanation, Outcome, TierNote};
 pub use query::{Cascade, Query};
 
 use crate::catalog::Catalog;
-use crate::execute::Policies;
+use crate::execute::{Policies, Servers};
 use crate::judge::Judge;
 use crate::tiers::fuzzy::FuzzyTier;
 use crate::tiers::llm;
@@ -29,6 +30,7 @@ pub struct Router {
     pub catalog: Catalog,
     pub llm: Option<llm::Settings>,
     pub policies: Policies,
+    pub servers: Servers,
     pub revision: Revision,
     pub judge: Judge,
     regex: RegexTier,

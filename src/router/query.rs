@@ -22,6 +22,8 @@ pub struct Query {
     pub lists_text: String,
     pub max_tier: Option<Tier>,
     pub explain: bool,
+    /// For the prompt, which shows no values of tools that these may not call.
+    pub roles: Vec<String>,
 }
 
 /// A query put to a router.

@@ -6,14 +6,14 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::{Notebook, StatePlace};
-use crate::execute::Hub;
+use crate::execute::{Hub, Servers};
 use crate::registry::spec::Learn;
 use crate::registry::{Registry, Report, Sources};
 use crate::router::Router;
 
 pub struct Loader {
     pub notebook: Notebook,
-    pub hub: Hub,
+    hub: Hub,
     latest: Mutex<Inputs>,
 }
 
@@ -24,6 +24,7 @@ struct Inputs {
     fingerprint: u64,
     /// The notebook's size, if the registry learns from it.
     learned: Option<u64>,
+    servers: Servers,
     mcp_changes: u64,
 }
 
@@ -36,7 +37,13 @@ impl Loader {
         Self {
             notebook: Notebook::new(state),
             hub: Hub::default(),
-            latest: Mutex::new(Inputs { sources, fingerprint: 0, learned: None, mcp_changes: 0 }),
+            latest: Mutex::new(Inputs {
+                sources,
+                fingerprint: 0,
+                learned: None,
+                servers: Servers::default(),
+                mcp_changes: 0,
+            }),
         }
     }
 
@@ -56,14 +63,22 @@ impl Loader {
         } else {
             registry.fingerprint()
         };
-        let mcp_changes = self.hub.bring_in(&mut registry, patience);
-        *self.latest.lock() = Inputs { sources: registry.sources.clone(), fingerprint, learned, mcp_changes };
+        let (servers, mcp_changes) = self.hub.bring_in(&mut registry, patience);
+        *self.latest.lock() = Inputs { sources: registry.sources.clone(), fingerprint, learned, servers, mcp_changes };
         Ok(registry)
     }
 
     pub fn load(&self, patience: Duration) -> Result<(Router, Report), Report> {
-        let (registry, learns) = (self.read(patience)?, self.latest.lock().learned.is_some());
-        Router::compile(registry, &if learns { self.notebook.read() } else { Vec::new() })
+        let registry = self.read(patience)?;
+        let Inputs { learned, servers, .. } = self.latest.lock().clone();
+        let (mut router, warnings) = Router::compile(registry, &learned.map_or(Vec::new(), |_| self.notebook.read()))?;
+        router.servers = servers;
+        Ok((router, warnings))
+    }
+
+    /// The [`Sources::fingerprint`] of the files as they were last read.
+    pub fn fingerprint(&self) -> u64 {
+        self.latest.lock().fingerprint
     }
 
     /// Whether the registry's files differ from those last loaded.
@@ -74,7 +89,7 @@ impl Loader {
 
     /// Whether there are new learned sentences, or an MCP server's tools have changed.
     pub fn has_news(&self) -> bool {
-        let Inputs { learned, mcp_changes, .. } = *self.latest.lock();
-        learned.is_some_and(|size| size != self.notebook.size()) || mcp_changes != self.hub.changes()
+        let Inputs { learned, servers, mcp_changes, .. } = self.latest.lock().clone();
+        learned.is_some_and(|size| size != self.notebook.size()) || mcp_changes != servers.changes()
     }
 }

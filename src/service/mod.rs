@@ -10,6 +10,7 @@ mod reload;
 mod replies;
 mod stats;
 mod suggestions;
+mod tokens;
 mod turn;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,11 +18,13 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use anyhow::anyhow;
 use arc_swap::ArcSwap;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use serde_json::json;
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use allowance::Reservation;
@@ -36,6 +39,7 @@ use crate::api::{Fault, Op, Reply, Request};
 use crate::args::json_schema;
 use crate::catalog::ToolId;
 use crate::conversation::Gatekeeper;
+use crate::execute::Breakers;
 use crate::registry::Report;
 use crate::router::{Cascade, Decision, Router};
 use crate::store::Store;
@@ -56,6 +60,9 @@ pub struct Service {
     schemas: completions::Schemas,
     /// Turns in progress, which outlive their clients.
     pub(crate) turns: TaskTracker,
+    /// Ends the calls that are still running when the daemon must stop.
+    pub(crate) interrupt: CancellationToken,
+    breakers: Breakers,
     /// Set while a daemon watches the files, so that one task does all reloading.
     pub(crate) reloader: OnceLock<mpsc::UnboundedSender<ReloadOrder>>,
 }
@@ -91,9 +98,16 @@ impl Service {
             queue: turn::Queue::default(),
             schemas: completions::Schemas::default(),
             turns: TaskTracker::new(),
+            interrupt: CancellationToken::new(),
+            breakers: Breakers::default(),
             reloader: OnceLock::new(),
         };
         Ok((Arc::new(service), warnings))
+    }
+
+    /// Fails if the store is set up wrongly. One that is only away is tried again on each use.
+    pub async fn check_store(&self) -> anyhow::Result<()> {
+        self.store.check().await.map_err(|cause| anyhow!("cannot use the store: {cause}"))
     }
 
     pub fn router(&self) -> Arc<Router> {
@@ -110,7 +124,9 @@ impl Service {
     /// A panic costs this one request.
     pub fn handle(self: &Arc<Self>, mut request: Request) -> Handled {
         let id = request.id.take();
-        match catch_unwind(AssertUnwindSafe(|| self.dispatch(request))).unwrap_or_else(|_| Err(Fault::panicked())) {
+        match catch_unwind(AssertUnwindSafe(|| self.dispatch_within_rights(request)))
+            .unwrap_or_else(|_| Err(Fault::panicked()))
+        {
             Ok(Handled::Now(reply)) => Handled::Now(Reply { id, ..reply }),
             Ok(Handled::Later(reply)) => {
                 let reply = AssertUnwindSafe(reply).catch_unwind();
@@ -126,6 +142,19 @@ impl Service {
     pub fn refuse(&self, reply: Reply) -> Reply {
         self.stats.count_error();
         reply
+    }
+
+    fn dispatch_within_rights(self: &Arc<Self>, request: Request) -> Result<Handled, Fault> {
+        if request.token.is_none() {
+            return self.dispatch(request);
+        }
+        tokens::admit(&request)?;
+        let (router, roles) = (self.router(), request.roles().to_vec());
+        let conceal = move |reply| tokens::conceal(reply, &router, &roles);
+        Ok(match self.dispatch(request)? {
+            Handled::Now(reply) => Handled::Now(conceal(reply)),
+            Handled::Later(reply) => Handled::Later(Box::pin(reply.map(conceal))),
+        })
     }
 
     fn dispatch(self: &Arc<Self>, request: Request) -> Result<Handled, Fault> {

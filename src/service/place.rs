@@ -9,6 +9,7 @@ use crate::store::Store;
 pub struct StatePlace {
     folder: Option<PathBuf>,
     backend: Backend,
+    may_forget: bool,
 }
 
 #[derive(Clone)]
@@ -39,7 +40,12 @@ impl StatePlace {
                 Backend::Sqlite("state.db".into()),
             ),
         };
-        Self { folder, backend }
+        Self { folder, backend, may_forget: false }
+    }
+
+    /// Whether to accept a Redis that can lose recent writes.
+    pub fn may_forget(self, may_forget: bool) -> Self {
+        Self { may_forget, ..self }
     }
 
     /// The same, with conversations that last only as long as the process.
@@ -50,7 +56,7 @@ impl StatePlace {
     pub(super) fn store(&self) -> Store {
         match &self.backend {
             Backend::Sqlite(name) => Store::sqlite(self.path(name)),
-            Backend::Redis(url) => Store::redis(url),
+            Backend::Redis(url) => Store::redis(url, self.may_forget),
             Backend::Memory => Store::in_memory(),
         }
     }

@@ -17,10 +17,23 @@ use crate::router::Router;
 pub type ReloadOrder = oneshot::Sender<Result<(), String>>;
 
 impl Service {
-    /// Whether the latest reload failed, and why.
-    pub fn health(&self) -> serde_json::Value {
-        let (router, error) = (self.router.load(), self.stats.reload_error());
-        json!({"status": if error.is_some() { "stale" } else { "ok" }, "revision": router.revision, "tools": router.catalog.tools.len(), "reload_error": error})
+    /// Whether the store is up and the latest reload failed. Its cause quotes the registry, so only the host gets that.
+    pub async fn health(&self, is_host: bool) -> serde_json::Value {
+        let (is_store_up, router) = (self.store.is_up().await, self.router.load());
+        let withheld = "the latest reload failed; the log has the cause";
+        let error = self.stats.reload_error().map(|cause| if is_host { cause } else { withheld.into() });
+        let status = match (is_store_up, &error) {
+            (false, _) => "degraded",
+            (true, Some(_)) => "stale",
+            (true, None) => "ok",
+        };
+        json!({
+            "status": status,
+            "revision": router.revision,
+            "tools": router.catalog.tools.len(),
+            "reload_error": error,
+            "store": if is_store_up { "ok" } else { "down" },
+        })
     }
 
     pub(super) async fn reload(self: Arc<Self>) -> Reply {
@@ -68,6 +81,7 @@ impl Service {
                     tokio::spawn(self.llm.forget());
                 }
                 drop(serving);
+                self.breakers.retain(|tool| router.catalog.find(tool).is_some());
                 let old = self.router.swap(Arc::new(router));
                 rayon::spawn(move || drop(old));
                 Ok(())

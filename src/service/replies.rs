@@ -15,7 +15,7 @@ pub fn from_decision(keeper: Gatekeeper, text: &str, decision: Decision) -> Repl
             let plan = Plan::new(keeper.router, Some(tier), calls, text);
             at_gate(keeper, keeper.gate(&plan), plan)
         }
-        Outcome::Ambiguous(tier, options) => ambiguous(&readings(keeper.router, tier, options, text)),
+        Outcome::Ambiguous(tier, options) => ambiguous(keeper, readings(keeper.router, tier, options, text)),
         Outcome::NoMatch(refusal) => no_match(keeper.router, refusal),
     };
     reply.revision = Some(keeper.router.revision);
@@ -31,7 +31,7 @@ pub fn no_match(router: &Router, refusal: Refusal) -> Reply {
     let call = |(call, id): (BoundCall, u64)| Call {
         id,
         tool: router.catalog[call.tool].name.clone(),
-        args: call.bound.args,
+        args: router.catalog[call.tool].signature.masked(&call.bound.args).into_args(),
         ..Call::default()
     };
     let proposed = refusal.proposed.into_iter().zip(1..).map(call).collect();
@@ -42,6 +42,15 @@ pub fn no_match(router: &Router, refusal: Refusal) -> Reply {
         proposed,
         ..Reply::default()
     }
+}
+
+fn masked(router: &Router, call: &Call) -> Call {
+    Call { args: router.masked(&call.tool, &call.args).into_args(), ..call.clone() }
+}
+
+/// Takes the calls out of a plan that will not run. Nobody needs their secrets, and one may be a default.
+pub fn withdraw(router: &Router, plan: &mut Plan) -> Vec<Call> {
+    plan.calls.drain(..).map(|call| masked(router, &call)).collect()
 }
 
 pub fn of_plan(status: Status, plan: Plan) -> Reply {
@@ -55,11 +64,13 @@ pub fn at_gate(keeper: Gatekeeper, gate: Gate, mut plan: Plan) -> Reply {
         Gate::Denied => {
             let refusal = |call: &Call| {
                 let policy = keeper.policy(call).filter(|policy| !policy.allows(keeper.roles))?;
-                policy.denied_text(language, &call.args).or_else(|| Some(language.denied.replace("{}", &call.tool)))
+                policy
+                    .denied_text(language, keeper.router.masked(&call.tool, &call.args))
+                    .or_else(|| Some(language.denied.replace("{}", &call.tool)))
             };
             Reply {
                 reply: plan.calls.iter().find_map(refusal),
-                proposed: std::mem::take(&mut plan.calls),
+                proposed: withdraw(keeper.router, &mut plan),
                 ..of_plan(Status::Denied, plan)
             }
         }
@@ -74,12 +85,10 @@ pub fn at_gate(keeper: Gatekeeper, gate: Gate, mut plan: Plan) -> Reply {
         Gate::Confirm => {
             let ask = |call: &Call| {
                 let policy = keeper.policy(call)?;
-                let exactly = || {
-                    language
-                        .ask_to_confirm
-                        .replace("{}", &Call { args: policy.masked(&call.args), ..call.clone() }.to_string())
-                };
-                Some(policy.confirm_text(language, &call.args).unwrap_or_else(exactly))
+                let exactly = || language.ask_to_confirm.replace("{}", &masked(keeper.router, call).to_string());
+                Some(
+                    policy.confirm_text(language, keeper.router.masked(&call.tool, &call.args)).unwrap_or_else(exactly),
+                )
             };
             Reply {
                 question: Some(plan.calls.iter().filter_map(ask).collect::<Vec<_>>().join(" ")),
@@ -89,8 +98,13 @@ pub fn at_gate(keeper: Gatekeeper, gate: Gate, mut plan: Plan) -> Reply {
     }
 }
 
-pub fn ambiguous(options: &[Plan]) -> Reply {
-    let calls = || options.iter().map(|option| &option.calls[0]);
+pub fn ambiguous(keeper: Gatekeeper, mut options: Vec<Plan>) -> Reply {
+    // No answer could help, and the question would name the tool's values.
+    if !options.is_empty() && options.iter().all(|option| keeper.gate(option) == Gate::Denied) {
+        return at_gate(keeper, Gate::Denied, options.remove(0));
+    }
+    let calls: Vec<_> = options.iter().map(|option| masked(keeper.router, &option.calls[0])).collect();
+    let calls = || calls.iter();
     let label = |call: &Call| {
         let differs =
             |(name, value): &(&String, &serde_json::Value)| calls().any(|other| other.args.get(*name) != Some(value));

@@ -26,7 +26,8 @@ impl Service {
                 continue;
             }
             let schema = json_schema(&tool.signature, router.catalog.known_lists());
-            let mut dialogue = Dialogue::new(Purpose::Draft, Vec::new(), &router.catalog, settings, cascade.context());
+            let mut dialogue =
+                Dialogue::new(Purpose::Draft, Vec::new(), Vec::new(), &router.catalog, settings, cascade.context());
             dialogue.turns.push(Turn::Note(format!(
                 "Tool: {}\nDescription: {}\nParams: {}",
                 tool.name, tool.description, schema["properties"]

@@ -3,6 +3,7 @@
 
 mod pulse;
 mod redis;
+mod seal;
 mod sqlite;
 
 use std::path::PathBuf;
@@ -12,11 +13,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use pulse::Pulse;
+pub use seal::{Sealed, digest};
 
 use crate::api::{ErrorCode, Fault};
 
 /// The version of every stored value. `docs/conversations.md` describes the format.
 const FORMAT: u32 = 1;
+const PROBE_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Debug)]
 pub enum Store {
@@ -35,6 +38,8 @@ struct Envelope<T> {
 pub struct Slot {
     key: String,
     seen: Option<String>,
+    /// Names the run of a server that a restart could have set back. None for a store that cannot be.
+    pub server_run: Option<String>,
 }
 
 fn unavailable(cause: impl std::fmt::Display) -> Fault {
@@ -53,18 +58,41 @@ impl Store {
     }
 
     /// The server is reached on first use.
-    pub fn redis(url: &str) -> Self {
-        Self::Redis(redis::Redis::new(url))
+    pub fn redis(url: &str, may_forget: bool) -> Self {
+        Self::Redis(redis::Redis::new(url, may_forget))
+    }
+
+    /// Fails if the store is set up wrongly, and not if it is only away.
+    pub async fn check(&self) -> anyhow::Result<()> {
+        match self {
+            Self::Sqlite(_) => Ok(()),
+            Self::Redis(redis) => redis.check().await,
+        }
+    }
+
+    /// It answers quickly enough for a health check, and makes no file.
+    pub async fn is_up(&self) -> bool {
+        match self {
+            Self::Sqlite(sqlite) => !sqlite.has_failed(),
+            Self::Redis(redis) => matches!(tokio::time::timeout(PROBE_TIMEOUT, redis.ping()).await, Ok(Ok(()))),
+        }
+    }
+
+    /// Takes values that have been replaced off the disk, as far as the backend allows.
+    pub async fn erase_replaced(&self) {
+        if let Self::Sqlite(sqlite) = self {
+            _ = sqlite.empty_journal().await;
+        }
     }
 
     /// `key` is a kind and what names one of that kind.
     pub async fn read<T: DeserializeOwned>(&self, key: impl Serialize) -> Result<(Option<T>, Slot), Fault> {
         let key = serde_json::to_string(&key).map_err(unavailable)?;
         let seen = match self {
-            Self::Sqlite(sqlite) => sqlite.get(&key).await,
-            Self::Redis(redis) => redis.get(&key).await,
+            Self::Sqlite(sqlite) => sqlite.get(&key).await.map(|seen| (seen, None)),
+            Self::Redis(redis) => redis.get(&key).await.map(|(seen, run)| (seen, Some(run))),
         };
-        let seen = seen.map_err(unavailable)?;
+        let (seen, server_run) = seen.map_err(unavailable)?;
         let decode = |text: &str| match serde_json::from_str::<Envelope<&serde_json::value::RawValue>>(text)
             .map_err(unavailable)?
         {
@@ -73,7 +101,7 @@ impl Store {
                 Err(unavailable(format!("it holds format {format}, and this intentd reads {FORMAT}")))
             }
         };
-        Ok((seen.as_deref().map(decode).transpose()?, Slot { key, seen }))
+        Ok((seen.as_deref().map(decode).transpose()?, Slot { key, seen, server_run }))
     }
 
     /// Whether the slot was unchanged and now holds `value`. A `durable` write survives a power cut.

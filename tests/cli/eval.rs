@@ -115,3 +115,13 @@ fn the_thresholds_table_counts_whole_calls_as_the_headline_does() {
     assert!(lowest["coverage"].as_f64() > in_use["coverage"].as_f64());
     assert!(lowest["precision"].as_f64() < in_use["precision"].as_f64());
 }
+
+#[test]
+fn an_unclosed_quote_does_not_swallow_the_rows_below() {
+    let folder = Folder::with("tools: [{name: a, templates: [hello]}]");
+    for rest in ["hello,b,\n", "hello,b,\nhello,a,\"one, two\"\n"] {
+        folder.write("fixtures/a.csv", format!("text,tool,note\nhello,a,\"two\nlines\"\nhello,a,\"open\n{rest}"));
+        let ran = folder.run(&["eval"]);
+        assert!(ran.code == Some(1) && ran.err.contains("line 4 opens a quote"), "{}", ran.err);
+    }
+}

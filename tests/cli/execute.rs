@@ -1,24 +1,13 @@
 use std::os::unix::fs::PermissionsExt;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::model::{self, Act, Mock};
-use crate::support::{Daemon, Folder, KEY, eventually, summary};
+use crate::support::{Daemon, Folder, KEY, eventually, has_ended, outcome, summary};
 
 const HOSTILE: &str = "$(touch pwned); `id` {{ request.user }} \"'\\ ../x?a=b#c&d=e %2F 张三";
-
-fn call(daemon: &Daemon, tool: &str, args: Value) -> Value {
-    daemon.ask(json!({"op": "call", "tool": tool, "args": args, "user": "ann"}))
-}
-
-fn outcome(reply: &Value) -> Value {
-    let call = &reply["calls"][0];
-    if call["error"].is_null() { call["result"].clone() } else { call["error"]["code"].clone() }
-}
-
-fn audit(daemon: &Daemon) -> Vec<Value> {
-    daemon.folder.read("state/audit.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 #[test]
 fn a_command_gets_its_arguments_as_data_and_a_bare_environment() {
@@ -36,22 +25,22 @@ fn a_command_gets_its_arguments_as_data_and_a_bare_environment() {
 ",
     );
     assert_eq!(
-        outcome(&call(&daemon, "say", json!({"text": HOSTILE, "more": ["a b", "c"]}))),
+        outcome(&daemon.call("say", json!({"text": HOSTILE, "more": ["a b", "c"]}))),
         format!("<--as=ann><{HOSTILE}><a b><c>")
     );
-    assert_eq!(outcome(&call(&daemon, "script", json!({"text": HOSTILE}))), HOSTILE);
+    assert_eq!(outcome(&daemon.call("script", json!({"text": HOSTILE}))), HOSTILE);
     assert!(!daemon.folder.path("pwned").exists());
-    assert_eq!(outcome(&call(&daemon, "say", json!({"text": "--force"}))), "bad_arguments");
-    assert_eq!(outcome(&call(&daemon, "say", json!({"more": ["a", "-rf"]}))), "bad_arguments");
-    assert_eq!(outcome(&call(&daemon, "dashes", json!({"text": "--force"}))), "--force");
+    assert_eq!(outcome(&daemon.call("say", json!({"text": "--force"}))), "bad_arguments");
+    assert_eq!(outcome(&daemon.call("say", json!({"more": ["a", "-rf"]}))), "bad_arguments");
+    assert_eq!(outcome(&daemon.call("dashes", json!({"text": "--force"}))), "--force");
     assert_eq!(outcome(&daemon.ask(json!({"op": "call", "tool": "say"}))), "denied");
 
-    let environment = outcome(&call(&daemon, "env", json!({}))).to_string();
+    let environment = outcome(&daemon.call("env", json!({}))).to_string();
     assert!(environment.contains("INTENTD_STATE=") && !environment.contains("TEST_KEY"), "{environment}");
-    assert_eq!(call(&daemon, "json", json!({}))["reply"], "Got 2 for ann.");
-    assert!(outcome(&call(&daemon, "flood", json!({}))).as_str().unwrap().len() < 300_000);
-    assert_eq!(outcome(&call(&daemon, "gone", json!({}))), "fatal");
-    assert_eq!(summary(&call(&daemon, "say", json!({"txet": "a"}))), "error invalid_arguments");
+    assert_eq!(daemon.call("json", json!({}))["reply"], "Got 2 for ann.");
+    assert!(outcome(&daemon.call("flood", json!({}))).as_str().unwrap().len() < 300_000);
+    assert_eq!(outcome(&daemon.call("gone", json!({}))), "fatal");
+    assert_eq!(summary(&daemon.call("say", json!({"txet": "a"}))), "error invalid_arguments");
 }
 
 #[test]
@@ -69,7 +58,7 @@ fn an_http_request_keeps_its_host_path_headers_and_keys() {
 ",
         api.url
     ));
-    let reply = call(&daemon, "post", json!({"id": "a/../b?c", "q": HOSTILE}));
+    let reply = daemon.call("post", json!({"id": "a/../b?c", "q": HOSTILE}));
     let seen = &api.seen()[0];
     assert!(
         seen.head.starts_with("POST /items/a%2F..%2Fb%3Fc?q=%24%28touch%20pwned%29") && !seen.head.contains('&'),
@@ -78,10 +67,10 @@ fn an_http_request_keeps_its_host_path_headers_and_keys() {
     );
     assert_eq!(seen.body, json!({"id": "a/../b?c", "text": format!("about {HOSTILE}"), "by": "ann"}));
     assert!(seen.head.contains(KEY) && !reply.to_string().contains(KEY));
-    call(&daemon, "post", json!({"id": "a", "n": 3}));
+    daemon.call("post", json!({"id": "a", "n": 3}));
     assert_eq!(api.seen()[1].body["n"], 3);
     for args in [json!({"id": ".."}), json!({"id": "a", "note": "x\r\nX-Admin: 1"})] {
-        assert_eq!(outcome(&call(&daemon, "post", args)), "bad_arguments");
+        assert_eq!(outcome(&daemon.call("post", args)), "bad_arguments");
     }
     assert_eq!(api.seen().len(), 2);
 }
@@ -122,9 +111,8 @@ fn a_timeout_kills_the_whole_process_group() {
     let daemon = Daemon::start(
         "tools: [{name: slow, run: {command: [sh, -c, 'sleep 600 & echo $! > pid; wait'], timeout: 1s, retries: 3}}]",
     );
-    assert_eq!(outcome(&call(&daemon, "slow", json!({}))), "outcome_unknown");
-    let stat = format!("/proc/{}/stat", daemon.folder.read("pid").trim());
-    eventually("the grandchild dies", || !std::fs::read_to_string(&stat).is_ok_and(|stat| !stat.contains(") Z")));
+    assert_eq!(outcome(&daemon.call("slow", json!({}))), "outcome_unknown");
+    eventually("the grandchild dies", || has_ended(&daemon.folder, "pid"));
 }
 
 #[test]
@@ -143,7 +131,7 @@ fn each_kind_of_error_has_its_policy() {
     ] {
         let api = Mock::playing(vec![first, Act::Send(200, String::new(), "ok".into())]);
         let daemon = Daemon::start(&format!("tools: [{{name: t, run: {{http: {{url: '{}'}}, {settings}}}}}]", api.url));
-        let reply = call(&daemon, "t", json!({}));
+        let reply = daemon.call("t", json!({}));
         assert_eq!((outcome(&reply), api.seen().len()), (json!(right), requests), "{settings}");
         assert_eq!(reply["question"].is_string(), right == "bad_arguments");
     }
@@ -152,7 +140,7 @@ fn each_kind_of_error_has_its_policy() {
 #[test]
 fn a_tool_that_keeps_failing_is_not_tried() {
     let daemon = Daemon::start("tools: [{name: t, run: {command: ['false']}}]");
-    assert_eq!(json!([(); 6].map(|()| outcome(&call(&daemon, "t", json!({}))))[4..]), json!(["fatal", "circuit_open"]));
+    assert_eq!(json!([(); 6].map(|()| outcome(&daemon.call("t", json!({}))))[4..]), json!(["fatal", "circuit_open"]));
 }
 
 const GUARDED: &str = r"confirm_when: {text: ['\brm -rf\b', 删除]}
@@ -190,7 +178,7 @@ fn roles_and_confirmations_hold_through_every_op() {
         [run("note RM -rf"), run("note 刪除")],
         ["needs_confirmation note text=RM -rf", "needs_confirmation note text=刪除"]
     );
-    assert_eq!(call(&daemon, "deploy", json!({"env": "prod"}))["question"], "Really deploy to prod?");
+    assert_eq!(daemon.call("deploy", json!({"env": "prod"}))["question"], "Really deploy to prod?");
     assert_eq!(
         daemon.ask(json!({"op": "call", "tool": "deploy", "args": {"env": "prod"}, "confirmed": true}))["status"],
         "done"
@@ -202,7 +190,7 @@ fn the_audit_log_has_runs_and_refusals_without_secrets() {
     let daemon = Daemon::start(GUARDED);
     daemon.ask(json!({"op": "run", "text": "note text:hi pin:4711", "user": "ann", "conversation": "c"}));
     daemon.ask(json!({"op": "run", "text": "wipe it"}));
-    let entries = audit(&daemon);
+    let entries = daemon.folder.audit();
     assert_eq!(entries.iter().map(|entry| &entry["outcome"]).collect::<Vec<_>>(), ["started", "done", "denied"]);
     assert_eq!(
         [&entries[1]["user"], &entries[1]["conversation"], &entries[1]["tier"], &entries[2]["version"]],
@@ -221,7 +209,7 @@ fn on_a_full_disk_nothing_runs_and_routing_goes_on() {
     std::fs::create_dir(folder.path("state")).unwrap();
     std::os::unix::fs::symlink("/dev/full", folder.path("state/state.db")).unwrap();
     let daemon = folder.serve(&[]);
-    let reply = call(&daemon, "t", json!({}));
+    let reply = daemon.call("t", json!({}));
     assert!(outcome(&reply) == "audit_failed" && reply.to_string().contains("No space left"), "{reply}");
     assert_eq!(summary(&daemon.ask(json!({"op": "run", "text": "t", "conversation": "c"}))), "error store_unavailable");
     assert!(!daemon.folder.path("ran").exists());
@@ -264,7 +252,7 @@ fn a_call_that_has_begun_outlives_its_client() {
     connection.send(json!({"op": "run", "text": "t"}));
     eventually("it begins", || daemon.folder.path("begun").exists());
     drop(connection);
-    eventually("it is audited as done", || audit(&daemon).last().unwrap()["outcome"] == "done");
+    eventually("it is audited as done", || daemon.folder.audit().last().unwrap()["outcome"] == "done");
 }
 
 #[test]
@@ -274,4 +262,31 @@ fn an_absent_argument_does_not_hand_its_option_the_next_word() {
     let call = |args| daemon.ask(json!({"op": "call", "tool": "t", "args": args}))["calls"][0].clone();
     assert_eq!(call(json!({"tag": "a"}))["result"], "--tag a file");
     assert_eq!(call(json!({}))["error"]["code"], "bad_arguments");
+}
+
+#[test]
+fn a_server_that_asks_for_time_gets_it() {
+    let busy = |seconds: u32| Act::Send(429, format!("Retry-After: {seconds}\r\n"), "busy".into());
+    let (api, times) =
+        (vec![busy(1), Act::Send(200, String::new(), "ok".into()), busy(600)], Arc::new(Mutex::new(Vec::new())));
+    let noted = Arc::clone(&times);
+    let api = Mock::answering(move |index, _| {
+        noted.lock().unwrap().push(Instant::now());
+        api[index.min(2)].clone()
+    });
+    let daemon = Daemon::start(&format!("tools: [{{name: t, run: {{http: {{url: '{}'}}, retries: 2}}}}]", api.url));
+    assert_eq!(
+        json!([(); 3].map(|()| outcome(&daemon.call("t", json!({}))))),
+        json!(["ok", "transient", "circuit_open"])
+    );
+    let times = times.lock().unwrap();
+    assert!(times.len() == 3 && times[1] - times[0] >= Duration::from_secs(1));
+}
+
+#[test]
+fn a_model_that_asks_for_more_time_than_a_request_has_is_left_alone() {
+    let model = Mock::playing(vec![Act::Send(429, "Retry-After: 600\r\n".into(), "{}".into())]);
+    let daemon = Daemon::start(&(model.block("") + "tools: [{name: t, description: Tell a joke.}]"));
+    daemon.expect(&[("make me laugh", "no_match llm_unavailable"), ("amuse me", "no_match llm_unavailable")]);
+    assert_eq!(model.seen().len(), 1);
 }

@@ -87,3 +87,11 @@ fn a_hint_or_a_get_makes_a_tool_read_only() {
     let flags: Vec<_> = registry["tools"].as_array().unwrap().iter().map(|tool| tool["read_only"].as_bool()).collect();
     assert_eq!(flags, [Some(true), None, Some(true), None, Some(false)]);
 }
+
+#[test]
+fn a_blank_tool_cell_is_not_out_of_scope() {
+    let folder = Folder::empty();
+    folder.write("a.csv", "text,tool\nfeed the cat,feed\nwalk the dog,\nsing,out_of_scope\n");
+    let ran = folder.run(&["import", "a.csv"]);
+    assert!(ran.err.contains("line 3, whose `tool` is blank") && !ran.out.contains("dog") && ran.out.contains("sing"));
+}

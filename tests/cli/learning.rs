@@ -1,5 +1,7 @@
 use std::os::unix::fs::PermissionsExt;
 
+use std::os::unix::fs::MetadataExt;
+
 use serde_json::json;
 
 use crate::llm::{BROLLY, TOOLS};
@@ -103,4 +105,36 @@ fn generate_drafts_examples_for_bare_tools() {
     let out = folder.run(&["suggest", "--generate"]).out;
     assert_eq!(out, "- name: timer\n  examples:\n    - 'give me [5](minutes) minutes'\n    - '3 minute egg'\n");
     assert_eq!(model.seen().len(), 1);
+}
+
+/// Applies one learned sentence to tool `a` of `registry`.
+fn apply_to(registry: &str) -> (Folder, Option<i32>) {
+    let folder = Folder::with(registry);
+    folder.write("state/learned.jsonl", json!({"tool": "a", "example": "feed the cat"}).to_string());
+    // Only root can give a file away.
+    _ = std::os::unix::fs::chown(folder.path("registry.yaml"), Some(12345), Some(12345));
+    let owner = |folder: &Folder| folder.path("registry.yaml").metadata().map(|file| (file.uid(), file.gid())).unwrap();
+    let (before, code) = (owner(&folder), folder.run(&["suggest", "--apply"]).code);
+    assert_eq!(owner(&folder), before);
+    (folder, code)
+}
+
+#[test]
+fn apply_keeps_the_owner_and_leaves_json_as_json() {
+    for (examples, after) in [
+        (r#", "examples": ["x"]"#, json!(["feed the cat", "x"])),
+        (r#", "examples": []"#, json!(["feed the cat"])),
+        ("", json!(["feed the cat"])),
+    ] {
+        let (folder, _) = apply_to(&format!("{{\n  \"tools\": [\n    {{\"name\": \"a\"{examples}}}\n  ]\n}}\n"));
+        let registry: serde_json::Value = serde_json::from_str(&folder.read("registry.yaml")).unwrap();
+        assert_eq!(registry["tools"][0]["examples"], after);
+    }
+}
+
+#[test]
+fn apply_changes_no_other_tool_through_an_anchor() {
+    let registry = "tools:\n  - name: a\n    examples: &said\n      - walk the dog\n  - name: b\n    not_for: *said\n";
+    let (folder, code) = apply_to(registry);
+    assert_eq!((&*folder.read("registry.yaml"), code), (registry, Some(1)));
 }

@@ -17,8 +17,14 @@ mod layout;
 mod learning;
 mod limits;
 mod llm;
+mod once;
 mod products;
 mod regex;
+mod released;
 mod reload;
+mod secrets;
+mod stopping;
 #[path = "../support/mod.rs"]
 mod support;
+mod tokens;
+mod unasked;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustix::process::Signal;
 use serde_json::json;
 
-use crate::support::{Daemon, Folder, eventually, summary};
+use crate::support::{Daemon, Folder, eventually, outcome, summary};
 
 fn registry(tool: &str) -> String {
     format!("tools:\n  - {{name: {tool}, templates: [hello]}}\n")
@@ -129,4 +129,45 @@ fn two_hundred_reloads_under_load_lose_and_mix_nothing() {
         done.store(true, Ordering::SeqCst);
         assert!(client.join().unwrap() > 100);
     });
+}
+
+#[test]
+fn saves_that_outrun_the_compiler_are_still_installed() {
+    let tool = |n: usize| {
+        format!(
+            "  - {{name: t{n}, examples: [{}]}}\n",
+            (0..20).map(|m| format!("do w{n} v{m} x{}", n * m)).collect::<Vec<_>>().join(", ")
+        )
+    };
+    let slow: String = (0..300).map(tool).collect();
+    let (daemon, done) = (Daemon::start(&(registry("open") + &slow)), AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for save in (0..4000).take_while(|_| !done.load(Ordering::SeqCst)) {
+                daemon.folder.write(
+                    "registry.yaml",
+                    format!("# {save}\ntools:\n  - {{name: open, templates: [hello], allow: [admin]}}\n{slow}"),
+                );
+                std::thread::sleep(std::time::Duration::from_millis(40));
+            }
+        });
+        serves(&daemon, "denied");
+        done.store(true, Ordering::SeqCst);
+    });
+}
+
+#[test]
+fn a_reload_leaves_a_breaker_open_unless_it_changes_the_tool() {
+    let with =
+        |program: &str, other: &str| format!("{}  - {{name: t, run: {{command: ['{program}']}}}}", registry(other));
+    let daemon = Daemon::start(&with("false", "a"));
+    // It is open for five seconds, which a busy machine may take over a reload.
+    eventually("the breaker outlives a reload", || {
+        (0..5).for_each(|_| drop(daemon.call("t", json!({}))));
+        daemon.ask(json!({"op": "reload"}));
+        outcome(&daemon.call("t", json!({}))) == "circuit_open"
+    });
+    daemon.folder.write("registry.yaml", with("true", "b"));
+    serves(&daemon, "b");
+    assert_eq!(daemon.call("t", json!({}))["status"], "done");
 }

@@ -69,6 +69,9 @@ fn mcp_tools_come_in_pages_over_stdio_or_http_and_may_change() {
         let call = || daemon.ask(json!({"op": "call", "tool": format!("{server}.{tool}"), "args": {}}));
         eventually(&format!("{server}.{tool} runs"), || call()["calls"][0]["result"] == format!("ran {tool}"));
     }
+    daemon.folder.write("registry.yaml", "tools: [{name: a, patterns: ['(']}]");
+    assert_eq!(daemon.ask(json!({"op": "reload"}))["status"], "error");
+    assert_eq!(daemon.call("near.first", json!({}))["status"], "done", "a failed reload leaves the servers");
 }
 
 #[test]

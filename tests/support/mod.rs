@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 pub mod model;
+pub mod released;
 pub mod stores;
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -16,6 +17,7 @@ use tempfile::TempDir;
 /// A Monday.
 pub const NOW: &str = "2027-01-04T09:00:00+08:00";
 pub const KEY: &str = "sk-secret-0123456789";
+pub const VARIABLE: &str = "zq-var";
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub fn shipped() -> String {
@@ -74,6 +76,11 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
+    /// Each line of the audit log.
+    pub fn audit(&self) -> Vec<Value> {
+        self.read("state/audit.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         self.program(env!("CARGO_BIN_EXE_intentd"), arguments)
     }
@@ -89,6 +96,7 @@ impl Folder {
     fn program(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(self.0.path()).env("TZ", "Asia/Shanghai").env("TEST_KEY", KEY);
+        command.env("TEST_VARIABLE", VARIABLE);
         command.env("INTENTD_STATE", self.path("state")).env("XDG_STATE_HOME", self.path("home"));
         command
     }
@@ -167,6 +175,10 @@ impl Daemon {
         self.connect().ask(request)
     }
 
+    pub fn call(&self, tool: &str, args: Value) -> Value {
+        self.ask(json!({"op": "call", "tool": tool, "args": args, "user": "ann"}))
+    }
+
     pub fn route(&self, text: &str) -> Value {
         self.ask(json!({"text": text, "now": NOW}))
     }
@@ -225,6 +237,18 @@ pub fn summary(reply: &Value) -> String {
         "error" => format!("error {}", plain(&reply["error"]["code"])),
         status => format!("{status} {calls}").trim().into(),
     }
+}
+
+/// The first call's result, or the code of its error.
+pub fn outcome(reply: &Value) -> Value {
+    let call = &reply["calls"][0];
+    if call["error"].is_null() { call["result"].clone() } else { call["error"]["code"].clone() }
+}
+
+/// Whether the process whose id is in `file` has ended.
+pub fn has_ended(folder: &Folder, file: &str) -> bool {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", folder.read(file).trim()));
+    !stat.is_ok_and(|stat| !stat.contains(") Z"))
 }
 
 pub struct Connection(pub BufReader<UnixStream>);

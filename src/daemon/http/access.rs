@@ -58,12 +58,18 @@ impl Grant {
         if let Self::Confined(token) = self { &token.role } else { &[] }
     }
 
+    /// Refuses `what` to a token that is tied to roles.
+    pub fn require_host(&self, what: &str) -> Result<(), Fault> {
+        if matches!(self, Self::Confined(_)) { Err(Fault::host_only(what)) } else { Ok(()) }
+    }
+
     /// A token that is tied to roles has those alone, and reaches no other token's conversations or replies.
     pub fn confine(&self, request: Request) -> Request {
         let Self::Confined(token) = self else { return request };
         let own = |name: Option<String>| name.map(|name| format!("{}/{name}", token.env));
         Request {
             role: Some(Roles::Several(token.role.clone())),
+            token: Some(token.env.clone()),
             conversation: own(request.conversation),
             idempotency_key: own(request.idempotency_key),
             ..request

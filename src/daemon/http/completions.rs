@@ -71,6 +71,7 @@ async fn forward(
     body: Vec<u8>,
     answer: Option<Answer>,
 ) -> Result<Response, Box<Response>> {
+    grant.require_host("the model behind intentd").map_err(|fault| error(403, "forbidden", &fault.message))?;
     let router = service.router();
     let absent = "intentd is not sure of this request, and its registry has no OpenAI-compatible `llm` to pass it to";
     let settings =

@@ -20,6 +20,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
 
 pub use access::Access;
+use access::Grant;
 
 use super::SLOWEST_SENDER;
 use crate::api::{ErrorCode, Fault, LARGEST_REQUEST, Op, Reply, Request, openapi};
@@ -65,14 +66,20 @@ async fn respond(
     let (reads, path) = (head.method == Method::GET || head.method == Method::HEAD, head.uri.path());
     let grant = access.admit(&head.headers, service);
     match path {
-        "/healthz" if reads => return Ok(page(JSON, service.health().to_string())),
+        "/healthz" if reads => {
+            let is_host = matches!(grant, Ok(Grant::Owner | Grant::Host));
+            return Ok(page(JSON, service.health(is_host).await.to_string()));
+        }
         "/" if reads => return Ok(console(grant.is_ok())),
         _ => {}
     }
     let grant = grant.map_err(|fault| Box::new(fault.into()))?;
     let op = path.strip_prefix("/v1/").and_then(|name| serde_json::from_value::<Op>(name.into()).ok());
     let request = match (path, op) {
-        ("/metrics", _) if reads => return Ok(page(OPEN_METRICS, service.metrics())),
+        ("/metrics", _) if reads => {
+            grant.require_host(path).map_err(|fault| Box::new(fault.into()))?;
+            return Ok(page(OPEN_METRICS, service.metrics()));
+        }
         ("/openapi.json", _) if reads => return Ok(page(JSON, openapi().to_string())),
         (COMPLETIONS, _) if head.method == Method::POST => {
             return Ok(completions::respond(service, &grant, head.headers, body).await);

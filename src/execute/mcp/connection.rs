@@ -193,7 +193,7 @@ impl Connection {
         let text = parts.collect::<Vec<_>>().join("\n");
         match result.is_error {
             // MCP means such errors for the model to correct.
-            Some(true) => Err(FailureCode::BadArguments.because(format!("{text:.500}"))),
+            Some(true) => Err(FailureCode::BadArguments.because(text)),
             _ => Ok(read_output(result.structured_content.map_or(text, |content| content.to_string()).as_bytes())),
         }
     }

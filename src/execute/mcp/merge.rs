@@ -3,6 +3,7 @@
 use rmcp::model::Tool;
 use serde_json::Value;
 
+use crate::catalog::keywords::leave_defaults_to_receiver;
 use crate::registry::spec::{McpServerSpec, Text, ToolSpec};
 use crate::registry::{At, Problem, Registry};
 use crate::text::{hash_pair, hash_text};
@@ -53,7 +54,9 @@ pub fn add_tools(registry: &mut Registry, server: &Text, spec: &McpServerSpec, l
                 entry.description = tool.description.as_deref().unwrap_or_default().into();
             }
             if entry.params.0.is_empty() {
-                entry.parameters.get_or_insert(At { value: schema.clone(), place });
+                let mut value = schema.clone();
+                leave_defaults_to_receiver(&mut value);
+                entry.parameters.get_or_insert(At { value, place });
             }
             entry.read_only = entry.read_only.or(hint);
             entry.confirm.get_or_insert(!is_harmless && entry.confirm_when.0.is_empty());

@@ -5,7 +5,7 @@ mod merge;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -16,17 +16,27 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::args::Args;
 use crate::execute::{Failure, FailureCode};
 use crate::registry::Registry;
-use crate::registry::spec::{McpServerSpec, Text};
+use crate::registry::spec::McpServerSpec;
 use connection::Connection;
 
-/// The servers that a registry names, each kept connected by a task of its own.
+/// The servers that are running, so that a reload takes them over. Each stops once no registry has it.
 #[derive(Default)]
 pub struct Hub {
-    servers: Mutex<BTreeMap<String, Server>>,
+    running: Mutex<Vec<Weak<Server>>>,
+}
+
+/// The servers that one registry names, each kept connected by a task of its own.
+#[derive(Clone, Default)]
+pub struct Servers(BTreeMap<String, Arc<Server>>);
+
+impl std::fmt::Debug for Servers {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_list().entries(self.0.keys()).finish()
+    }
 }
 
 struct Server {
-    /// Its settings, to tell when they change.
+    /// Its name and settings, to tell when they change.
     settings: String,
     connection: Arc<Connection>,
     _task: AbortOnDropHandle<()>,
@@ -47,59 +57,52 @@ fn runtime() -> &'static Runtime {
 
 impl Hub {
     /// Connects to the registry's servers, waits up to `patience` for new ones to list their tools,
-    /// and adds all that are known. Returns [`Self::changes`] as of those.
-    pub fn bring_in(&self, registry: &mut Registry, patience: Duration) -> u64 {
-        // A file that is being edited must not stop or start anything.
-        if registry.problems.first_error().is_none() {
-            let (started, deadline) =
-                (self.follow(&registry.spec.mcp_servers.0, registry.sources.folder()), Instant::now() + patience);
-            while started.iter().any(|connection| connection.is_starting()) && Instant::now() < deadline {
-                std::thread::sleep(Duration::from_millis(10));
-            }
-        }
-        let changes = self.changes();
-        for (name, spec) in registry.spec.mcp_servers.0.clone() {
-            let listing = self
-                .servers
-                .lock()
-                .get(&name.value)
-                .map_or_else(|| Err("it was not started".into()), |server| server.connection.listing());
-            merge::add_tools(registry, &name, &spec, listing);
-        }
-        changes
-    }
-
-    fn follow(&self, specs: &[(Text, McpServerSpec)], folder: &Path) -> Vec<Arc<Connection>> {
-        let (mut servers, mut started) = (self.servers.lock(), Vec::new());
-        servers.retain(|name, server| {
-            specs.iter().any(|(other, spec)| **other == *name && format!("{spec:?}") == server.settings)
-        });
+    /// and adds all that are known. Also returns [`Servers::changes`] as of those.
+    pub fn bring_in(&self, registry: &mut Registry, patience: Duration) -> (Servers, u64) {
+        let (specs, mut servers) = (registry.spec.mcp_servers.0.clone(), Servers::default());
+        // A file that is being edited must not start anything.
+        let may_start = registry.problems.first_error().is_none();
         for (name, spec) in specs.iter().filter(|(_, spec)| spec.command.is_empty() != spec.url.is_none()) {
-            servers.entry(name.value.clone()).or_insert_with(|| {
-                let connection = Arc::new(Connection::new(name, spec.clone(), folder));
-                started.push(Arc::clone(&connection));
-                Server {
-                    settings: format!("{spec:?}"),
-                    _task: AbortOnDropHandle::new(runtime().spawn(Arc::clone(&connection).keep_up())),
-                    connection,
-                }
-            });
+            let server = self.reach(name, spec, registry.sources.folder(), may_start);
+            servers.0.extend(server.map(|server| (name.value.clone(), server)));
         }
-        started
+        let deadline = Instant::now() + patience;
+        while servers.0.values().any(|server| server.connection.is_starting()) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let changes = servers.changes();
+        for (name, spec) in &specs {
+            let server = servers.0.get(&name.value).ok_or_else(|| "it was not started".to_owned());
+            merge::add_tools(registry, name, spec, server.and_then(|server| server.connection.listing()));
+        }
+        (servers, changes)
     }
 
+    fn reach(&self, name: &str, spec: &McpServerSpec, folder: &Path, may_start: bool) -> Option<Arc<Server>> {
+        let (mut running, settings) = (self.running.lock(), format!("{name} {spec:?}"));
+        running.retain(|server| server.strong_count() > 0);
+        let same = running.iter().filter_map(Weak::upgrade).find(|server| server.settings == settings);
+        if same.is_some() || !may_start {
+            return same;
+        }
+        let connection = Arc::new(Connection::new(name, spec.clone(), folder));
+        let _task = AbortOnDropHandle::new(runtime().spawn(Arc::clone(&connection).keep_up()));
+        let server = Arc::new(Server { settings, connection, _task });
+        running.push(Arc::downgrade(&server));
+        Some(server)
+    }
+}
+
+impl Servers {
     /// Grows whenever a server's tools change.
     pub fn changes(&self) -> u64 {
-        self.servers.lock().values().map(|server| server.connection.changes()).sum()
+        self.0.values().map(|server| server.connection.changes()).sum()
     }
 
     /// `name` is the server's, a point, and the tool's.
     pub async fn call(&self, name: &str, args: &Args) -> Result<Value, Failure> {
         let (server, tool) = name.split_once('.').unwrap_or((name, ""));
-        let connection = self.servers.lock().get(server).map(|server| Arc::clone(&server.connection));
-        connection
-            .ok_or_else(|| FailureCode::Fatal.because(format!("there is no MCP server `{server}`")))?
-            .call(tool, args)
-            .await
+        let absent = || FailureCode::Fatal.because(format!("there is no MCP server `{server}`"));
+        self.0.get(server).ok_or_else(absent)?.connection.call(tool, args).await
     }
 }

@@ -169,7 +169,11 @@ impl Service {
             .iter()
             .zip(&tools)
             .map(|(call, tool)| self.as_offered(request, &router, *tool, call.args.clone().into()));
-        let calls = calls.collect::<Option<_>>().filter(|_| reply.status == Status::Ready)?;
+        // The application would be handed a default that it may not know.
+        let has_secrets = tools.iter().any(|tool| {
+            router.catalog[*tool].signature.params.iter().any(|param| param.holds_secret() && param.default.is_some())
+        });
+        let calls = calls.collect::<Option<_>>().filter(|_| reply.status == Status::Ready && !has_secrets)?;
         if !router.llm.as_ref().is_some_and(|llm| llm.shadow) {
             self.stats.count(&reply, &router, started.elapsed());
         }

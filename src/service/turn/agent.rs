@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::session::{Session, Stop};
 use super::{Turn, replies};
 use crate::api::{Call, Op, Reply, Status};
-use crate::conversation::{Action, Event, Plan, as_turns, page};
+use crate::conversation::{Action, Event, Plan, Redacted, Redactor, as_turns, page};
 use crate::judge::{BoundCall, Reason, Refusal};
 use crate::router::Decision;
 use crate::tiers::Tier;
@@ -26,15 +26,18 @@ impl Turn<'_> {
         unsure: Option<Decision>,
     ) -> Result<Reply, Stop> {
         let history = session.history(self, &made).await?;
+        let has_secrets = made.iter().any(|call| self.router().has_secrets(&call.tool));
+        let stand_in = has_secrets.then(|| self.stand_in(&Redactor::new(self.router(), &made), made.iter()));
+        let text = stand_in.as_deref().map_or(self.text(), String::as_str);
         let (Some(settings), Some(mut dialogue)) =
-            (&self.router().llm, self.cascade.dialogue(Purpose::Chat, self.text(), history))
+            (&self.router().llm, self.cascade.dialogue(Purpose::Chat, text, history))
         else {
             return Ok(finished(made, None));
         };
-        self.show(&mut dialogue, &made);
+        self.show(&mut dialogue, &made, 0);
         for _ in 0..settings.max_turns {
             if let Some((plan, _)) = &mut session.record.thread().running {
-                let settled = Plan { calls: made.clone(), ..plan.clone() };
+                let settled = Plan { calls: made.clone(), ..Plan::clone(plan) };
                 session.claim(self, &settled).await?;
             }
             let mut asked = dialogue.clone();
@@ -50,7 +53,9 @@ impl Turn<'_> {
             if proposed.is_empty() && reads.is_empty() {
                 return Ok(Reply { status: Status::Done, ..finished(made, Some(completion.text)) });
             }
-            reads.into_iter().for_each(|read| dialogue.turns.extend(read_page(read, &made)));
+            for read in reads {
+                dialogue.turns.extend(read_page(read, &Redactor::new(self.router(), &made).calls(&made)));
+            }
 
             let is_new = |new: &BoundCall| {
                 made.iter().all(|call| call.tool != self.router().catalog[new.tool].name || call.args != new.bound.args)
@@ -84,7 +89,7 @@ impl Turn<'_> {
         plan.dangerous |= session.dangerous;
         let reply = match self.step(session, Event::Propose(plan)) {
             Action::Release(mut plan) => {
-                plan.number(&mut session.record.last_id);
+                self.admit(session, &mut plan, Op::Chat).await?;
                 self.advance(session, plan, Op::Chat).await?
             }
             held => return Ok(Some(Reply { completed: std::mem::take(made), ..self.hold(held).await })),
@@ -95,13 +100,21 @@ impl Turn<'_> {
                 _ => finished([std::mem::take(made), reply.calls].concat(), None),
             }));
         }
-        self.show(dialogue, &reply.calls);
+        let first_new = made.len();
         made.extend(reply.calls);
+        self.show(dialogue, made, first_new);
         Ok(None)
     }
 
-    /// Adds calls and the first page of each result, and a way to read on if there is more.
-    fn show(&self, dialogue: &mut Dialogue, calls: &[Call]) {
+    /// Adds the calls from `first` on with the first page of each result, and a way to read on if there is more.
+    fn show(&self, dialogue: &mut Dialogue, made: &[Call], first: usize) {
+        let redactor = Redactor::new(self.router(), made);
+        // The model has had the secret that it needed from the sentence.
+        for turn in &mut dialogue.turns {
+            if let llm::Turn::User(text) = turn {
+                *text = redactor.text(text).into_inner();
+            }
+        }
         let mut is_cut = false;
         let shown = |call: &Call, result: &Value| {
             let (mut first, pages) = page(result, 0, PAGE);
@@ -110,8 +123,7 @@ impl Turn<'_> {
             }
             first
         };
-        let calls: Vec<_> = calls.iter().map(|call| self.masked(call)).collect();
-        dialogue.turns.extend(as_turns(&calls, self.router(), shown));
+        dialogue.turns.extend(as_turns(&redactor.calls(&made[first..]), self.router(), shown));
         if is_cut && dialogue.offers.iter().all(|offer| offer.name != READ_MORE) {
             let number = json!({"type": "integer"});
             let schema = json!({"type": "object", "properties": {"call": number, "page": number}, "required": ["call", "page"], "additionalProperties": false});
@@ -120,8 +132,9 @@ impl Turn<'_> {
     }
 
     fn summary(&self, made: &[Call]) -> String {
+        let redactor = Redactor::new(self.router(), made);
         let line = |call: &Call| {
-            format!("\n- {}: {}", self.masked(call), if call.error.is_some() { "failed" } else { "done" })
+            format!("\n- {}: {}", *redactor.call(call), if call.error.is_some() { "failed" } else { "done" })
         };
         format!("Calls already made, which will not be repeated:{}", made.iter().map(line).collect::<String>())
     }
@@ -145,7 +158,7 @@ fn finished(made: Vec<Call>, words: Option<String>) -> Reply {
     Reply { status, tier: Some(Tier::Llm), calls: made, reply: words, ..Reply::default() }
 }
 
-fn read_page(read: &RawCall, made: &[Call]) -> [llm::Turn; 2] {
+fn read_page(read: &RawCall, made: &[Redacted<Call>]) -> [llm::Turn; 2] {
     let number = |key: &str| read.arguments[key].as_u64().or_else(|| read.arguments[key].as_str()?.parse().ok());
     let result = made.iter().find(|call| Some(call.id) == number("call")).and_then(|call| call.result.as_ref());
     let content =

@@ -1,8 +1,11 @@
 //! A request that keeps state or runs something.
 
 mod agent;
+mod audit;
+mod history;
 mod once;
 mod queue;
+mod rate;
 mod running;
 mod session;
 
@@ -16,7 +19,7 @@ pub use queue::Queue;
 
 use super::{Handled, Reservation, Service, replies};
 use crate::analysis::Analysis;
-use crate::api::{Call, ErrorCode, Fault, Op, Reply, Request, Status};
+use crate::api::{ErrorCode, Fault, Op, Reply, Request, Status};
 use crate::args::Bound;
 use crate::conversation::{Action, Event, Gate, Gatekeeper, Listener, Plan, State, Thread, step};
 use crate::execute::FailureCode;
@@ -28,8 +31,9 @@ struct Turn<'a> {
     service: &'a Service,
     request: &'a Request,
     cascade: Cascade<'a>,
-    /// The client has gone. That cancels the LLM, and never a call that has begun.
+    /// The client has gone, or the daemon must stop. That cancels the LLM, and never a call that has begun.
     gone: CancellationToken,
+    /// A call has been tried, or handed to the host.
     has_run: AtomicBool,
 }
 
@@ -49,7 +53,7 @@ impl Service {
         reservation: Reservation,
     ) -> Handled {
         let mut ticket = request.conversation.as_deref().map(|conversation| self.queue.join(conversation));
-        let (service, gone) = (Arc::clone(self), CancellationToken::new());
+        let (service, gone) = (Arc::clone(self), self.interrupt.child_token());
         let on_drop = gone.clone().drop_guard();
         let task = self.turns.spawn(async move {
             let _reservation = reservation;
@@ -81,12 +85,9 @@ impl Turn<'_> {
         Gatekeeper { router: self.router(), roles: self.request.roles(), context: self.cascade.context() }
     }
 
-    /// `call` without the values of its secret params.
-    fn masked(&self, call: &Call) -> Call {
-        Call {
-            args: self.keeper().policy(call).map(|policy| policy.masked(&call.args)).unwrap_or_default(),
-            ..call.clone()
-        }
+    /// How long a question waits for its answer, in milliseconds.
+    fn patience(&self) -> i64 {
+        self.router().policies.confirm_ttl.as_millis() as i64
     }
 
     fn text(&self) -> &str {
@@ -99,7 +100,10 @@ impl Turn<'_> {
     }
 
     async fn unless_gone<T>(&self, work: impl Future<Output = T>) -> Result<T, Stop> {
-        self.gone.run_until_cancelled(work).await.ok_or_else(|| Fault::invalid("the client has gone").into())
+        self.gone
+            .run_until_cancelled(work)
+            .await
+            .ok_or_else(|| Fault::invalid("the client has gone, or the daemon is stopping").into())
     }
 
     /// Starts over whenever another daemon has taken a turn in between.
@@ -123,7 +127,7 @@ impl Turn<'_> {
         if let Some((plan, _)) =
             session.record.thread().running.take().filter(|(plan, _)| plan.open_calls().next().is_some())
         {
-            return Ok(self.report_interrupted(plan).await);
+            return Ok(self.report_interrupted(plan.into_inner()).await);
         }
         match self.request.op {
             Op::Call => {
@@ -146,7 +150,10 @@ impl Turn<'_> {
             session.record.thread(),
             self.service.look_again(&self.cascade, text, self.cascade.decide(text)).await,
         );
-        if let Meaning::Open(decision) = meaning {
+        if let Meaning::Open(mut decision) = meaning {
+            // A secret that was mistyped is still not for the model.
+            decision.is_open &=
+                !session.record.thread().state.plan().is_some_and(|plan| self.keeper().asks_for_secret(plan));
             if self.request.op == Op::Chat && decision.is_open && !session.record.thread().state.is_asking() {
                 let reply = self.converse(session, Vec::new(), Some(decision)).await?;
                 self.service.stats.count(&reply, self.router(), started.elapsed());
@@ -162,6 +169,9 @@ impl Turn<'_> {
         let took = started.elapsed();
         let mut reply = match meaning {
             Meaning::Event(event) => {
+                // A store that has restarted may have forgotten that the call was confirmed and run.
+                let is_stale_yes = matches!(event, Event::Yes) && session.has_store_restarted();
+                let event = if is_stale_yes { Event::Unclear } else { event };
                 let action = self.step(session, event);
                 self.act(session, action).await?
             }
@@ -175,11 +185,7 @@ impl Turn<'_> {
         Ok(reply)
     }
 
-    fn understand(&self, thread: &mut Thread, mut fresh: Decision) -> (Meaning, Option<Box<Explained>>) {
-        // A follow-up or a pick refers to what was just said.
-        if self.now() - thread.last_at > self.router().policies.confirm_ttl.as_millis() as i64 {
-            (thread.last, thread.items) = (None, Vec::new());
-        }
+    fn understand(&self, thread: &Thread, mut fresh: Decision) -> (Meaning, Option<Box<Explained>>) {
         let (analysis, explanation) = (Analysis::new(self.text(), self.cascade.context()), fresh.explanation.take());
         let listener = Listener { analysis: &analysis, keeper: self.keeper(), scope: self.cascade.scope(), thread };
         let likeliest =
@@ -205,9 +211,9 @@ impl Turn<'_> {
     }
 
     fn step(&self, session: &mut Session, event: Event) -> Action {
-        let (thread, patience) = (session.record.thread(), self.router().policies.confirm_ttl.as_millis() as i64);
-        let (state, action) = step(std::mem::take(&mut thread.state), event, &self.keeper(), self.now(), patience);
-        thread.state = state;
+        let earlier = std::mem::take(&mut session.record.thread().state);
+        let (state, action) = step(earlier, event, &self.keeper(), self.now(), self.patience());
+        session.enter(state, self.now());
         action
     }
 
@@ -234,11 +240,11 @@ impl Turn<'_> {
                 self.audit_all(&plan, "cancelled").await;
                 Reply {
                     detail: Some(why.into()),
-                    proposed: std::mem::take(&mut plan.calls),
+                    proposed: replies::withdraw(self.router(), &mut plan),
                     ..replies::of_plan(Status::Cancelled, plan)
                 }
             }
-            Action::AskWhich(options) => replies::ambiguous(&options),
+            Action::AskWhich(options) => replies::ambiguous(self.keeper(), options),
             Action::Release(_) | Action::Nothing => Reply::default(),
         }
     }

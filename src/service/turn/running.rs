@@ -1,12 +1,14 @@
 //! Runs a plan's calls: in order where the sentence gave one, and otherwise side by side.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use futures_util::future::join_all;
 
 use super::session::{Session, Stop};
 use super::{Turn, replies};
 use crate::api::{Call, Op, Reply, Status, wire_name};
-use crate::conversation::{Plan, State};
-use crate::execute::{Audit, Entry, Failure, FailureCode, Output, Policy, RateLimit, Runner, Scene};
+use crate::conversation::{Plan, Redactor, State};
+use crate::execute::{Failure, FailureCode, Output, Policy, Runner, Scene, Secrets, Setting};
 use crate::registry::spec::Reaction;
 use crate::tiers::Tier;
 
@@ -17,8 +19,25 @@ impl Turn<'_> {
     }
 
     pub(super) async fn release(&self, session: &mut Session, mut plan: Plan, op: Op) -> Result<Reply, Stop> {
-        plan.number(&mut session.record.last_id);
+        self.admit(session, &mut plan, op).await?;
         self.proceed(session, plan, op).await
+    }
+
+    /// Numbers the calls, and counts those that the host is to run against their rate limits.
+    pub(super) async fn admit(&self, session: &mut Session, plan: &mut Plan, op: Op) -> Result<(), Stop> {
+        plan.number(&mut session.record.last_id);
+        let keeper = self.keeper();
+        for at in (0..plan.calls.len()).filter(|_| op != Op::Route) {
+            let policy = keeper.policy(&plan.calls[at]).filter(|policy| policy.runner.is_none());
+            let Some(limit) = policy.and_then(|policy| policy.rate_limit) else { continue };
+            // A turn that started over would count the call twice.
+            session.claim(self, &Plan::default()).await?;
+            if let Err(failure) = self.spend(limit, &plan.calls[at]).await {
+                _ = self.audit(plan, &plan.calls[at], &wire_name(failure.code)).await;
+                plan.calls[at].error = Some(failure);
+            }
+        }
+        Ok(())
     }
 
     /// Runs what can be run, and then for `chat` lets the LLM read the results.
@@ -75,11 +94,16 @@ impl Turn<'_> {
                 }
             }
         }
-        let thread = session.record.thread();
-        thread.remember(&plan.calls, self.now());
+        let (thread, redactor) = (session.record.thread(), Redactor::new(self.router(), &plan.calls));
+        thread.remember(&redactor.calls(&plan.calls), self.now());
         let mut status = if plan.calls.iter().any(|call| call.error.is_some()) { Status::Failed } else { Status::Done };
         if plan.open_calls().next().is_some() {
-            (thread.state, thread.op, status) = (State::WaitingForResults(plan.clone()), op, Status::Ready);
+            // A host need never answer. Secrets stay only where more calls, or the model, wait on its result.
+            let is_final = plan.calls.len() == 1 && op != Op::Chat;
+            let mut waiting = if is_final { redactor.plan(&plan).into_inner() } else { plan.clone() };
+            redactor.finished(&mut waiting.calls);
+            (thread.state, thread.op, status) = (State::WaitingForResults(waiting), op, Status::Ready);
+            session.hands_out = true;
         }
         let question = plan
             .calls
@@ -106,85 +130,40 @@ impl Turn<'_> {
             self.audit(plan, call, "started")
                 .await
                 .map_err(|error| FailureCode::AuditFailed.because(format!("cannot write the audit log: {error}")))?;
-            let previous = plan
-                .calls
-                .iter()
-                .find(|earlier| call.after.last() == Some(&earlier.id))
-                .and_then(|earlier| earlier.result.as_ref());
-            let (user, conversation) = (self.request.user.as_deref(), self.request.conversation.as_deref());
-            runner
-                .run(
-                    Scene { user, conversation, previous, ..Scene::of(&call.args) },
-                    plan.tongue.language(),
-                    &self.service.loader.hub,
-                )
-                .await
+            let outcome = self.execute(plan, call, policy, runner).await;
+            self.has_run.fetch_or(outcome.as_ref().err().is_none_or(|failure| failure.code.was_tried()), Relaxed);
+            outcome
         };
-        let outcome = run
-            .await
-            .map_err(|failure| Failure { message: policy.hide_secrets(&failure.message, &call.args), ..failure });
+        let outcome = run.await;
         _ = self
             .audit(plan, call, &outcome.as_ref().map_or_else(|failure| wire_name(failure.code), |_| "done".into()))
             .await;
         outcome
     }
 
-    /// Takes one call from a sliding window. It runs on the real clock, whatever the request's `now`.
-    async fn spend(&self, limit: RateLimit, call: &Call) -> Result<(), Failure> {
-        let (now, window) = (jiff::Timestamp::now().as_millisecond(), limit.per.as_millis() as i64);
-        // Calls close in time share an entry, which keeps a large limit small in the store.
-        let grain = window / 1000 + 1;
-        let take = |spent: &mut Vec<(i64, usize)>| {
-            spent.retain(|(then, _)| *then > now - window);
-            if spent.iter().map(|(_, calls)| calls).sum::<usize>() >= limit.calls {
-                return spent.first().map(|(oldest, _)| oldest + window - now);
-            }
-            match spent.last_mut().filter(|(then, _)| then / grain == now / grain) {
-                Some(latest) => *latest = (now, latest.1 + 1),
-                None => spent.push((now, 1)),
-            }
-            None
-        };
-        let key = ("rate", &call.tool, self.request.user.as_ref().filter(|_| limit.by_user));
-        match self
-            .service
-            .store
-            .update(key, limit.per, take)
-            .await
-            .map_err(|fault| FailureCode::Transient.because(fault))?
-        {
-            Some(wait) => Err(FailureCode::RateLimited.because(format!(
-                "the limit is {} calls in {:?}; try again in {} s",
-                limit.calls,
-                limit.per,
-                wait / 1000 + 1
-            ))),
-            None => Ok(()),
+    async fn execute(&self, plan: &Plan, call: &Call, policy: &Policy, runner: &Runner) -> Result<Output, Failure> {
+        let (router, interrupt) = (self.router(), &self.service.interrupt);
+        if interrupt.is_cancelled() {
+            return Err(FailureCode::Skipped.because("the daemon is stopping"));
         }
-    }
-
-    async fn audit(&self, plan: &Plan, call: &Call, outcome: &str) -> std::io::Result<()> {
-        let entry = Entry {
-            time: jiff::Timestamp::now().to_string(),
-            user: self.request.user.as_deref(),
+        let earlier = plan.calls.iter().find(|earlier| call.after.last() == Some(&earlier.id));
+        let user = self.request.acting_user();
+        let scene = Scene {
+            user: user.as_deref(),
             conversation: self.request.conversation.as_deref(),
-            tier: plan.tier.map(|tier| tier.name()),
-            revision: self.router().revision.to_string(),
-            tool: &call.tool,
-            version: call.version.as_deref(),
-            args: self.masked(call).args,
-            outcome: outcome.into(),
+            previous: earlier.and_then(|earlier| earlier.result.as_ref()),
+            ..Scene::of(&call.args)
         };
-        let place = self.router().policies.audit.clone().map_or_else(|| self.service.place.path("audit.jsonl"), Ok);
-        let written = async { Audit(place?).record(&entry).await };
-        written.await.inspect_err(|error| tracing::error!("cannot write the audit log: {error}"))
-    }
-
-    /// Notes that none of the calls ran. `route` runs nothing in any event, and notes nothing.
-    pub(super) async fn audit_all(&self, plan: &Plan, outcome: &str) {
-        for call in plan.open_calls().filter(|_| self.request.op != Op::Route) {
-            _ = self.audit(plan, call, outcome).await;
-        }
+        let secrets =
+            router.catalog.find(&call.tool).map(|tool| router.catalog[tool].signature.secret_values(&call.args));
+        let setting = Setting {
+            language: plan.tongue.language(),
+            servers: &router.servers,
+            breaker: &self.service.breakers.of(&call.tool, policy.fingerprint),
+            secrets: &Secrets::of_values(secrets.unwrap_or_default()),
+        };
+        let stopped = || FailureCode::OutcomeUnknown.because("the daemon stopped it, and it may have taken effect");
+        interrupt.run_until_cancelled(runner.run(scene, setting)).await.ok_or_else(stopped)?
     }
 
     /// The calls that were running when their daemon died. They are never run again.

@@ -6,10 +6,9 @@
 use std::sync::atomic::Ordering;
 
 use super::Turn;
-use crate::api::{Call, Fault, Reply, Status};
-use crate::conversation::{History, Plan, Record};
+use crate::api::{Fault, Reply};
+use crate::conversation::{Plan, Record, Redactor, State};
 use crate::store::{Pulse, Slot};
-use crate::tiers::llm;
 
 pub enum Stop {
     /// Another turn came between the read and the write, before this one had any effect.
@@ -23,10 +22,17 @@ impl From<Fault> for Stop {
     }
 }
 
+#[derive(Default)]
 pub struct Session {
     pub record: Record,
     /// The sentence that began this turn's calls needs them all confirmed.
     pub dangerous: bool,
+    /// A question has gone unanswered too long, so what was said before it has no bearing on this turn.
+    pub has_lapsed: bool,
+    /// The reply gives the host calls to run.
+    pub hands_out: bool,
+    /// The turn began with a pending call of a tool that has secrets.
+    pub held_secrets: bool,
     slot: Option<Slot>,
     /// Set once the turn has begun to run calls, after which it cannot start over.
     pulse: Option<Pulse>,
@@ -34,8 +40,7 @@ pub struct Session {
 
 impl Session {
     pub(super) async fn open(turn: &Turn<'_>) -> Result<Self, Fault> {
-        let (store, mut session) =
-            (&turn.service.store, Self { record: Record::default(), dangerous: false, slot: None, pulse: None });
+        let (store, mut session) = (&turn.service.store, Self::default());
         'reading: while let Some(conversation) = &turn.request.conversation {
             let (record, slot) = store.read::<Record>(("state", conversation)).await?;
             (session.record, session.slot) = (record.unwrap_or_default(), Some(slot));
@@ -47,7 +52,26 @@ impl Session {
             break;
         }
         session.record.turn_to(turn.request.user.as_deref());
+        let thread = session.record.thread();
+        session.held_secrets = thread.state.calls().any(|call| turn.router().has_secrets(&call.tool));
+        session.has_lapsed = thread.lapse(turn.now(), turn.patience());
         Ok(session)
+    }
+
+    fn server_run(&self) -> Option<String> {
+        self.slot.as_ref().and_then(|slot| slot.server_run.clone())
+    }
+
+    /// Makes `state` the user's, as of `now`.
+    pub(super) fn enter(&mut self, state: State, now: i64) {
+        let (run, thread) = (self.server_run(), self.record.thread());
+        (thread.state, thread.asked_at, thread.asked_in) = (state, Some(now), run);
+    }
+
+    /// Whether the store's server is not the one that took the pending question.
+    pub(super) fn has_store_restarted(&mut self) -> bool {
+        let run = self.server_run();
+        run.is_some() && run != self.record.thread().asked_in
     }
 
     async fn save(&mut self, turn: &Turn<'_>, durable: bool) -> Result<bool, Fault> {
@@ -57,28 +81,19 @@ impl Session {
 
     /// Writes that `plan` is running. If that cannot be written, it must not run.
     pub(super) async fn claim(&mut self, turn: &Turn<'_>, plan: &Plan) -> Result<(), Stop> {
-        turn.has_run.store(true, Ordering::Relaxed);
         if self.slot.is_none() {
             return Ok(());
         }
         let earlier = self.pulse.take();
         let is_first = earlier.is_none();
         let pulse = if let Some(pulse) = earlier { pulse } else { Pulse::start(&turn.service.store).await? };
-        self.record.thread().running = Some((plan.clone(), pulse.name.clone()));
+        self.record.thread().running = Some((Redactor::new(turn.router(), &plan.calls).plan(plan), pulse.name.clone()));
         self.pulse = Some(pulse);
         match self.save(turn, true).await? {
             true => Ok(()),
             false if is_first => Err(Stop::Overtaken),
             false => Err(Fault::invalid("this turn was taken for dead, and another has followed it").into()),
         }
-    }
-
-    /// The history as the LLM reads it, without the calls in `current`.
-    pub(super) async fn history(&self, turn: &Turn<'_>, current: &[Call]) -> Result<Vec<llm::Turn>, Fault> {
-        let Some(conversation) = &turn.request.conversation else { return Ok(Vec::new()) };
-        let mut history: History = turn.service.store.read(("history", conversation)).await?.0.unwrap_or_default();
-        history.forget(current);
-        Ok(history.turns(turn.request.user.as_deref(), turn.router()))
     }
 
     pub(super) async fn close(&mut self, turn: &Turn<'_>, reply: &mut Reply) -> Result<(), Stop> {
@@ -90,21 +105,11 @@ impl Session {
             // What has run must be reported, whatever became of the store.
             (_, Some(_)) => reply.detail = Some("the conversation's state could not be saved".into()),
         }
-        // Only the LLM reads the history, so without one no sentence is stored.
-        let Some(conversation) = turn.request.conversation.as_ref().filter(|_| turn.router().llm.is_some()) else {
-            return Ok(());
-        };
-        let (keeper, mut said) = (turn.keeper(), turn.text().to_owned());
-
-        for call in reply.calls.iter().chain(&reply.completed).chain(&reply.proposed) {
-            said = keeper.policy(call).map_or(said.clone(), |policy| policy.hide_secrets(&said, &call.args));
+        turn.has_run.fetch_or(self.hands_out, Ordering::Relaxed);
+        if self.held_secrets && self.slot.is_some() {
+            turn.service.store.erase_replaced().await;
         }
-        let released =
-            reply.calls.iter().filter(|_| matches!(reply.status, Status::Ready | Status::Done | Status::Failed));
-        let calls: Vec<_> = reply.completed.iter().chain(released).map(|call| turn.masked(call)).collect();
-        let answer = reply.question.as_ref().or(reply.reply.as_ref()).map_or("", String::as_str);
-        let add = |history: &mut History| history.add(turn.request.user.as_deref(), &said, &calls, answer);
-        _ = turn.service.store.update(("history", conversation), turn.router().policies.conversation_ttl, add).await;
+        self.add_to_history(turn, reply).await;
         Ok(())
     }
 }

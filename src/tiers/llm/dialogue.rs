@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::settings::{NO_TOOL, Settings};
 use crate::analysis::Context;
-use crate::args::{json_schema, strict_json_schema};
+use crate::args::{json_schema, outline_json_schema, plain_json_schema, strict_json_schema};
 use crate::catalog::{Catalog, ToolId};
 use crate::judge::MOST_CALLS;
 use crate::registry::spec::{Api, Mode};
@@ -79,6 +79,8 @@ pub struct Completion {
 pub struct Dialogue {
     pub purpose: Purpose,
     pub tools: Vec<ToolId>,
+    /// Those that the user may not call. They are offered so that the user is told so, without their values.
+    pub forbidden: Vec<ToolId>,
     pub offers: Vec<Offer>,
     pub turns: Vec<Turn>,
     pub now: String,
@@ -89,6 +91,7 @@ impl Dialogue {
     pub fn new(
         purpose: Purpose,
         mut tools: Vec<ToolId>,
+        forbidden: Vec<ToolId>,
         catalog: &Catalog,
         settings: &Settings,
         context: Context,
@@ -96,14 +99,18 @@ impl Dialogue {
         tools.sort_unstable();
         let offer = |id: &ToolId| {
             let tool = &catalog[*id];
-            let not_for =
-                if tool.not_for.is_empty() { String::new() } else { format!(" Not for: {}.", tool.not_for.join("; ")) };
+            let outline = forbidden.contains(id).then(|| outline_json_schema(&tool.signature, context.lists));
+            let not_for = if tool.not_for.is_empty() || outline.is_some() {
+                String::new()
+            } else {
+                format!(" Not for: {}.", tool.not_for.join("; "))
+            };
             Offer {
                 name: settings.names[id.0].clone(),
                 description: format!("{}{not_for}", tool.description).trim().into(),
-                schema: json_schema(&tool.signature, context.lists),
+                schema: outline.clone().unwrap_or_else(|| json_schema(&tool.signature, context.lists)),
                 strict_schema: if settings.mode == Mode::JsonSchema {
-                    strict_json_schema(&tool.signature, context.lists)
+                    strict_json_schema(outline.unwrap_or_else(|| plain_json_schema(&tool.signature, context.lists)))
                 } else {
                     Value::Null
                 },
@@ -112,7 +119,7 @@ impl Dialogue {
         let now = context.present.now();
         let zone = now.time_zone().iana_name().unwrap_or("local");
         let now = format!("It is now {} ({zone}).", now.strftime("%A %Y-%m-%dT%H:%M:%S%:z"));
-        Self { purpose, offers: tools.iter().map(offer).collect(), tools, turns: Vec::new(), now }
+        Self { purpose, offers: tools.iter().map(offer).collect(), tools, forbidden, turns: Vec::new(), now }
     }
 
     /// Everything that the model has been told by the user and by tools.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use reqwest::header::{HeaderMap, HeaderValue};
+use reqwest::header::HeaderValue;
 use reqwest::{Client, RequestBuilder, StatusCode};
 use serde_json::Value;
 use tokio::sync::Semaphore;
@@ -87,9 +87,10 @@ impl Endpoint {
             .try_acquire()
             .map_err(|_| Refusal::detailed(Reason::LlmOverloaded, "too many requests are waiting for the model"))?;
         let _turn = timeout_at(deadline, self.in_flight.acquire()).await.map_err(|_| late())?;
-        let attempt = self.breaker.admit().ok_or_else(|| {
-            Refusal::detailed(Reason::LlmUnavailable, "the model keeps failing, so the circuit breaker is open")
-        })?;
+        let attempt = self
+            .breaker
+            .admit()
+            .ok_or_else(|| Refusal::detailed(Reason::LlmUnavailable, self.breaker.refusal("the model")))?;
         let body = provider::request(dialogue, settings);
         let result = timeout_at(deadline, self.send_with_retries(&body, settings, deadline, usage))
             .await
@@ -131,7 +132,11 @@ impl Endpoint {
                 Err(fault) => fault,
             };
             let wait = fault.retry.filter(|_| retry < RETRIES).map(|told| told.unwrap_or_else(|| backoff(retry)));
-            tokio::time::sleep(wait.filter(|wait| *wait < deadline - Instant::now()).ok_or(fault.refusal)?).await;
+            let Some(wait) = wait.filter(|wait| *wait < deadline - Instant::now()) else {
+                fault.retry.flatten().into_iter().for_each(|told| self.breaker.hold(told));
+                return Err(fault.refusal);
+            };
+            tokio::time::sleep(wait).await;
             retry += 1;
         }
     }
@@ -147,7 +152,7 @@ async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion
     };
     let invalid = |cause: &str| Fault { refusal: Refusal::detailed(Reason::LlmInvalid, cause), retry: None };
     let response = request.send().await.map_err(broken)?;
-    let (status, told) = (response.status(), retry_after(response.headers()));
+    let (status, told) = (response.status(), outbound::retry_after(response.headers()));
     let (bytes, cut) = outbound::read_bounded(response, LARGEST_REPLY).await.map_err(broken)?;
     if cut {
         return Err(invalid("the model's reply is larger than 1 MB"));
@@ -172,15 +177,4 @@ async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion
     let detail = format!("{cause} (HTTP {}) {message:.LONGEST_QUOTE$}", status.as_u16());
     let reason = if transient { Reason::LlmUnavailable } else { Reason::LlmRejected };
     Err(Fault { refusal: Refusal::detailed(reason, detail.trim()), retry: transient.then_some(told) })
-}
-
-fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let header = |name: &str| headers.get(name)?.to_str().ok();
-    let until = |date: &str| {
-        Some(jiff::fmt::rfc2822::parse(date).ok()?.timestamp().duration_since(jiff::Timestamp::now()).as_secs_f64())
-    };
-    let milliseconds = header("retry-after-ms").and_then(|wait| wait.parse::<f64>().ok()).map(|wait| wait / 1000.0);
-    let seconds =
-        milliseconds.or_else(|| header("retry-after").and_then(|wait| wait.parse().ok().or_else(|| until(wait))))?;
-    Duration::try_from_secs_f64(seconds.max(0.0)).ok()
 }

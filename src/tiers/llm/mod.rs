@@ -81,10 +81,11 @@ impl Llm {
     pub async fn route(&self, vetter: Vetter<'_>, situation: &str) -> Result<Vec<BoundCall>, Refusal> {
         let (now, deadline) = (vetter.context.present.now(), Instant::now() + vetter.settings.timeout);
         let key = format!(
-            "{situation} {} {:?} {:?} {:?}",
+            "{situation} {} {:?} {:?} {:?} {:?}",
             now.date(),
             now.time_zone().iana_name(),
             vetter.dialogue.tools,
+            vetter.dialogue.forbidden,
             vetter.dialogue.turns
         );
         let is_stale = |answer: &Answer| {

@@ -4,7 +4,8 @@ use super::dialogue::{Dialogue, RawCall, Turn};
 use super::origin::{Origin, contradiction, has_spare_words, origin};
 use super::settings::{NO_TOOL, READ_MORE, Settings};
 use crate::analysis::{Analysis, Context};
-use crate::args::{Argument, Arguments, Param, convert, fill_unique};
+use crate::args::{Args, Argument, Arguments, Param, convert, fill_unique};
+use crate::catalog::ToolId;
 use crate::judge::{BoundCall, MOST_CALLS};
 use crate::tiers::Scope;
 use crate::values::Reader;
@@ -33,8 +34,15 @@ impl Vetter<'_> {
             !call.name.eq_ignore_ascii_case(NO_TOOL)
                 && (call.name != READ_MORE || self.dialogue.offers.len() == self.dialogue.tools.len())
         }) {
-            let vetted = self.vet_one(call, &analysis)?;
+            let tool = members_of(call).and_then(|_| self.tool_of(call))?;
+            // An error would tell the model the values of a tool that is to be denied in any event.
+            let is_denied = self.dialogue.forbidden.contains(&tool);
+            let vetted = match self.vet_one(call, tool, &analysis) {
+                Err(_) if is_denied => BoundCall::bare(tool, 1.0),
+                vetted => vetted?,
+            };
             if calls.len() == 1
+                && !is_denied
                 && self.dialogue.texts_heard().count() == 1
                 && let Some((name, said)) = self.omission(call, &vetted, &analysis)
             {
@@ -76,16 +84,17 @@ impl Vetter<'_> {
         })
     }
 
-    fn vet_one(&self, call: &RawCall, analysis: &Analysis) -> Result<BoundCall, String> {
-        let Some(members) = call.arguments.as_object() else {
-            return Err("the call's arguments are not a whole JSON object".into());
-        };
-        let (offered, catalog) = (|| self.dialogue.tools.iter().copied(), self.scope.catalog);
-        let tool = offered()
+    fn tool_of(&self, call: &RawCall) -> Result<ToolId, String> {
+        let offered = || self.dialogue.tools.iter().copied();
+        offered()
             .find(|tool| self.settings.names[tool.0] == call.name)
-            .or_else(|| offered().find(|tool| *catalog[*tool].name == call.name));
-        let tool =
-            tool.ok_or_else(|| format!("there is no tool `{:.64}`; use one of those offered, or none", call.name))?;
+            .or_else(|| offered().find(|tool| *self.scope.catalog[*tool].name == call.name))
+            .ok_or_else(|| format!("there is no tool `{:.64}`; use one of those offered, or none", call.name))
+    }
+
+    fn vet_one(&self, call: &RawCall, tool: ToolId, analysis: &Analysis) -> Result<BoundCall, String> {
+        let members = members_of(call)?;
+        let catalog = self.scope.catalog;
         let signature = &catalog[tool].signature;
         let mut arguments = Arguments::new();
         for (name, value) in members {
@@ -132,4 +141,8 @@ impl Vetter<'_> {
         vetted.bound.missing.dedup();
         Ok(vetted)
     }
+}
+
+fn members_of(call: &RawCall) -> Result<&Args, String> {
+    call.arguments.as_object().ok_or_else(|| "the call's arguments are not a whole JSON object".into())
 }

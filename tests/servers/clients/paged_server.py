@@ -15,11 +15,12 @@ def answer(request):
             result = {"protocolVersion": params["protocolVersion"], "capabilities": capabilities, "serverInfo": info}
         case "tools/list":
             page = int(params.get("cursor") or 0)
-            tool = {"name": names[page], "inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": True}}
+            schema = {"type": "object", "properties": {"mode": {"type": "string", "default": "mine"}}}
+            tool = {"name": names[page], "inputSchema": schema, "annotations": {"readOnlyHint": True}}
             result = {"tools": [tool]} | ({"nextCursor": str(page + 1)} if page + 1 < len(names) else {})
         case "tools/call":
             names[2:] = ["third"]
-            result = {"content": [{"type": "text", "text": f"ran {params['name']}"}]}
+            result = {"content": [{"type": "text", "text": " ".join(["ran", params["name"], *params["arguments"]])}]}
         case _:
             return reply | {"error": {"code": -32601, "message": "no such method"}}
     return reply | {"result": result}

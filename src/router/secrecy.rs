@@ -1,0 +1,57 @@
+//! Which calls have secrets, and which sentences may hold one that no tier found.
+
+use super::{Cascade, Router};
+use crate::analysis::Analysis;
+use crate::args::{Args, Kind, MaskedArgs, Param};
+use crate::catalog::{Tool, ToolId};
+use crate::text::Sentence;
+
+/// A sentence with this chance of being for a tool may hold that tool's secret.
+const PLAUSIBLE: f32 = 0.05;
+const RANKED: usize = 3;
+
+impl Router {
+    /// A tool that is gone may have had secrets too.
+    pub fn has_secrets(&self, tool: &str) -> bool {
+        self.catalog.find(tool).is_none_or(|tool| self.catalog[tool].signature.has_secrets())
+    }
+
+    pub fn masked(&self, tool: &str, args: &Args) -> MaskedArgs {
+        self.catalog.find(tool).map(|tool| self.catalog[tool].signature.masked(args)).unwrap_or_default()
+    }
+}
+
+impl Cascade<'_> {
+    /// Whether it names a secret param or its tool, or has a clause that is anything like that tool's.
+    pub fn may_hold_secret(&self, text: &str) -> bool {
+        let catalog = &self.router.catalog;
+        let has_secrets = |tool: &&Tool| tool.signature.has_secrets();
+        if !catalog.tools.iter().any(|tool| has_secrets(&tool)) {
+            return false;
+        }
+        let analysis = Analysis::new(text, self.context());
+        let sentence = &analysis.sentence;
+        let is_named = |tool: &Tool| says(sentence, &tool.name) || names_secret(sentence, &tool.signature.params);
+        let reading = self.router.fuzzy.read(&analysis, self.scope(), &[]);
+        let spans = analysis.clauses().iter().map(|clause| clause.body).chain([sentence.whole()]);
+        let is_plausible = |(tool, chance): (ToolId, f32)| chance >= PLAUSIBLE && has_secrets(&&catalog[tool]);
+        catalog.tools.iter().filter(has_secrets).any(is_named)
+            || spans.flat_map(|span| reading.tools(span, RANKED)).any(is_plausible)
+    }
+}
+
+fn names_secret(sentence: &Sentence, params: &[Param]) -> bool {
+    params.iter().any(|param| match &param.ty.item().kind {
+        _ if param.secret => says(sentence, &param.name),
+        Kind::Object(members) => names_secret(sentence, members),
+        _ => false,
+    })
+}
+
+fn says(sentence: &Sentence, name: &str) -> bool {
+    let spaced = Sentence::plain_form(&name.replace('_', " "));
+    let mut places = [Sentence::plain_form(name), spaced]
+        .into_iter()
+        .flat_map(|name| sentence.plain.match_indices(&name).map(|(at, name)| at..at + name.len()).collect::<Vec<_>>());
+    places.any(|bytes| sentence.whole_words(bytes).is_some())
+}
