@@ -114,6 +114,9 @@ pub fn bind(signature: &Signature, arguments: &[Argument], analysis: &Analysis) 
             None => {
                 let own = arguments.iter().filter(|argument| argument.param == index);
                 let values = own.map(|argument| match argument.given {
+                    Given::Text(text) if param.secret && param.ty.is_free_text() && !argument.span.is_empty() => {
+                        from_text(&param.ty, &with_closing_marks(text, argument.span, analysis), context)
+                    }
                     Given::Text(text) => match param.ty.item().pattern.as_ref().filter(|_| !argument.span.is_empty()) {
                         Some(pattern) => from_text(&param.ty, &pattern.recased(text), context),
                         None => from_text(&param.ty, text, context),
@@ -152,6 +155,13 @@ impl Bound {
             Invalid::Wrong(format!("{cause} at `{}`", error.instance_path()))
         })
     }
+}
+
+/// The "!" that ends a password is part of it.
+fn with_closing_marks(text: &str, span: Span, analysis: &Analysis) -> String {
+    let sentence = &analysis.sentence;
+    let rest = Some(&sentence.original[sentence.origin(span).end..]).filter(|_| text == sentence.written(span));
+    text.chars().chain(rest.unwrap_or_default().chars().take_while(|c| "!?;:".contains(*c))).collect()
 }
 
 /// Two values for one param.

@@ -34,7 +34,16 @@ pub fn shown(root: &Value) -> Value {
 }
 
 pub fn is_marked_secret(schema: &Value) -> bool {
-    schema["secret"] == true || schema["writeOnly"] == true
+    schema["secret"] == true || schema["writeOnly"] == true || schema["format"] == "password"
+}
+
+/// Whether a `secret` keyword is neither true nor false, and so would hide nothing.
+pub fn has_unclear_mark(schema: &Value) -> bool {
+    let mut is_unclear = false;
+    each_schema(&mut schema.clone(), "", &mut |members, _| {
+        is_unclear |= members.get("secret").is_some_and(|mark| !mark.is_boolean())
+    });
+    is_unclear
 }
 
 /// Whether any part of `schema`, or of what it refers to, is marked secret.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::keywords::{RECEIVER_DEFAULT, has_secret, is_marked_secret, referred, shown};
+use super::keywords::{RECEIVER_DEFAULT, has_secret, has_unclear_mark, is_marked_secret, referred, shown};
 use crate::args::{Kind, Param, Signature, Type};
 use crate::grammar::ListsBuilder;
 use crate::registry::{At, Place, Problem, Problems};
@@ -21,6 +21,11 @@ pub fn signature(written: &At<Value>, lists: &mut ListsBuilder, problems: &mut P
     };
     members.entry("type").or_insert("object".into());
     members.entry("properties").or_insert(json!({}));
+    if has_unclear_mark(&root) {
+        problems.add(
+            Problem::error(written.place, "a `secret` here is neither true nor false").help("write `secret: true`"),
+        );
+    }
     // The binder checks formats itself, and writes a time without the offset that RFC 3339 wants.
     let validator = jsonschema::options().should_validate_formats(false).build(&root).map_err(|error| {
         let message = format!("invalid JSON Schema at `{}`: {error}", error.instance_path());

@@ -56,6 +56,12 @@ impl Record {
         &mut self.threads[0]
     }
 
+    /// Whether a question is pending for a call that `holds`, and no call is running or waiting for a result.
+    pub fn is_only_asking_with(&self, holds: impl Fn(&Call) -> bool) -> bool {
+        let is_busy = |thread: &Thread| thread.running.is_some() || matches!(thread.state, State::WaitingForResults(_));
+        !self.threads.iter().any(is_busy) && self.threads.iter().flat_map(|thread| thread.state.calls()).any(holds)
+    }
+
     /// The liveness keys of all the calls that are running.
     pub fn pulses(&self) -> Vec<String> {
         self.threads.iter().filter_map(|thread| thread.running.as_ref()).map(|(_, pulse)| pulse.clone()).collect()

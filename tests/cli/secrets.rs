@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::model::{self, Mock, says};
-use crate::support::{Daemon, NOW, VARIABLE, outcome};
+use crate::support::{Daemon, Folder, NOW, VARIABLE, outcome};
 
 /// Each tool sends its secret back in some other way.
 fn tools(api: &Mock) -> String {
@@ -123,4 +123,34 @@ fn a_follow_up_asks_for_the_secret_again() {
     let say = |text: &str| daemon.ask(json!({"op": "run", "conversation": "c", "text": text}));
     assert_eq!(say("pay sum:5 pin:zq1")["status"], "done");
     assert_eq!(say("no, make it 6")["missing"], json!(["pin"]));
+}
+
+#[test]
+fn a_late_answer_does_not_reach_the_model_and_its_pending_call_soon_goes() {
+    let model = Mock::playing(vec![says("Fine.")]);
+    let tools = "tools: [{name: door, params: {pin: {secret: true, required: true}}, confirm: true}]";
+    let daemon = Daemon::start(&(model.block("") + tools));
+    let say = |text: &str, now: &str| daemon.ask(json!({"op": "chat", "conversation": "c", "text": text, "now": now}));
+    say("door", NOW);
+    assert_eq!((&say("zq4711", "2027-01-05T09:00:00Z")["status"], model.seen().len()), (&json!("no_match"), 0));
+    assert_eq!(say("door pin:zq4711", NOW)["status"], "needs_confirmation");
+    let store = rusqlite::Connection::open(daemon.folder.path("state/state.db")).unwrap();
+    let query = "SELECT expires / 1000 - unixepoch() FROM entries WHERE value LIKE '%zq4711%'";
+    assert!(store.query_one(query, [], |row| row.get::<_, i64>(0)).unwrap() <= 20 * 60);
+}
+
+#[test]
+fn a_password_is_known_by_its_format_and_keeps_its_punctuation() {
+    let tool = |mark: &str| {
+        format!(
+            "tools: [{{name: login, parameters: {{properties: {{word: {{type: string, {mark}}}}}}}, templates: ['log in with {{word}}'], run: {{reply: ok}}}}]"
+        )
+    };
+    let daemon = Daemon::start(&tool("format: password"));
+    assert_eq!(
+        daemon.ask(json!({"op": "run", "text": "log in with Hunter2!"}))["calls"][0]["args"]["word"],
+        "Hunter2!"
+    );
+    assert_eq!(daemon.folder.audit()[0]["args"]["word"], "***");
+    assert_eq!(Folder::with(&tool("secret: yes")).run(&["check"]).code, Some(1));
 }

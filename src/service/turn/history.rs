@@ -31,7 +31,10 @@ impl Session {
         calls.extend(redactor.calls(if is_released { &reply.calls } else { &[] }));
         let (mut said, mut answer) = (redactor.text(turn.text()), reply.question.as_ref().or(reply.reply.as_ref()));
         if self.may_hold_secret(turn, reply) {
-            said = turn.stand_in(&redactor, reply.all_calls());
+            let has_secrets = |call: &Call| turn.router().has_secrets(&call.tool);
+            // The free text of any other tool may have taken the secret in.
+            calls.retain(|call| has_secrets(call));
+            said = turn.stand_in(&redactor, reply.all_calls().filter(|call| has_secrets(call)));
             calls = calls.into_iter().map(Redacted::without_output).collect();
             // These questions are made from the registry's words and masked arguments.
             answer = answer.filter(|_| matches!(reply.status, Status::NeedsArgs | Status::NeedsConfirmation));

@@ -151,9 +151,7 @@ impl Turn<'_> {
             self.service.look_again(&self.cascade, text, self.cascade.decide(text)).await,
         );
         if let Meaning::Open(mut decision) = meaning {
-            // A secret that was mistyped is still not for the model.
-            decision.is_open &=
-                !session.record.thread().state.plan().is_some_and(|plan| self.keeper().asks_for_secret(plan));
+            decision.is_open &= !session.asked_for_secret;
             if self.request.op == Op::Chat && decision.is_open && !session.record.thread().state.is_asking() {
                 let reply = self.converse(session, Vec::new(), Some(decision)).await?;
                 self.service.stats.count(&reply, self.router(), started.elapsed());

@@ -33,6 +33,8 @@ pub struct Session {
     pub hands_out: bool,
     /// The turn began with a pending call of a tool that has secrets.
     pub held_secrets: bool,
+    /// Its question was for one. Even an answer that is late or mistyped is not for the model.
+    pub asked_for_secret: bool,
     slot: Option<Slot>,
     /// Set once the turn has begun to run calls, after which it cannot start over.
     pulse: Option<Pulse>,
@@ -54,6 +56,7 @@ impl Session {
         session.record.turn_to(turn.request.user.as_deref());
         let thread = session.record.thread();
         session.held_secrets = thread.state.calls().any(|call| turn.router().has_secrets(&call.tool));
+        session.asked_for_secret = thread.state.plan().is_some_and(|plan| turn.keeper().asks_for_secret(plan));
         session.has_lapsed = thread.lapse(turn.now(), turn.patience());
         Ok(session)
     }
@@ -76,7 +79,14 @@ impl Session {
 
     async fn save(&mut self, turn: &Turn<'_>, durable: bool) -> Result<bool, Fault> {
         let Some(slot) = &mut self.slot else { return Ok(true) };
-        turn.service.store.replace(slot, &self.record, turn.router().policies.conversation_ttl, durable).await
+        let policies = &turn.router().policies;
+        let ttl = if self.record.is_only_asking_with(|call| turn.router().has_secrets(&call.tool)) {
+            // The secret goes soon after its question lapses, and leaves time to tell a late answer why.
+            policies.conversation_ttl.min(2 * policies.confirm_ttl)
+        } else {
+            policies.conversation_ttl
+        };
+        turn.service.store.replace(slot, &self.record, ttl, durable).await
     }
 
     /// Writes that `plan` is running. If that cannot be written, it must not run.
