@@ -50,7 +50,7 @@ tools:
       to: {type: array, items: string, required: true, description: Names or addresses., ask: {en: 'To whom?', zh: 发给谁？}}
       subject: {type: string}
       body: {type: string}
-    aliases: [mail]
+    aliases: [mail, email]
     templates:
       - '(send|write) [an|a] (email|mail) to {to} [(about|with [the] subject) {subject}] [saying [that] {body}]'
       - '(email|mail) {to} (about {subject} [saying [that] {body}]|saying [that] {body})'
@@ -114,6 +114,8 @@ tools:
       - 新建一个日程
       - 在日历里加上[周五下午两点](when)的[部门例会](title)
       - 添加日程，[明天上午十点](when)[见客户](title)
+      - '[周三上午九点](when)[开会](title)'
+      - '[后天下午两点](when)[开会](title)'
 
   - name: calendar.list
     description: Show the events of a day.
@@ -291,6 +293,17 @@ tools:
       - 我[下周一](day)要飞[大连](to)
       - '[明天](day)从[北京](from)到[杭州](to)有哪些航班'
       - 买张去[昆明](to)的机票
+    run:
+      # A stand-in for an airline's API, so that picking from a list can be tried.
+      command:
+        - echo
+        - >-
+          [{"flight": "MU5102", "airline": "China Eastern 东方航空", "leaves": "08:00", "price": 1280},
+          {"flight": "CA1831", "airline": "Air China 中国国航", "leaves": "11:30", "price": 960},
+          {"flight": "CZ3907", "airline": "China Southern 南方航空", "leaves": "19:15", "price": 1100}]
+      reply:
+        en: 'Sample flights to {{ to }}: {% for one in result %}{{ one.flight }} at {{ one.leaves }} for {{ one.price }}. {% endfor %}Which one?'
+        zh: '去{{ to }}的示例航班：{% for one in result %}{{ one.flight }}，{{ one.leaves }}起飞，{{ one.price }}元。{% endfor %}要哪一班？'
 
   - name: flight.book
     description: Book a seat on a flight, by its number.
@@ -302,6 +315,8 @@ tools:
       - '(订|预订)[{day}][的]{flight}(航班|次航班)'
     confirm: true
     confirm_text: {en: 'Book {{ flight }} on {{ day }}?', zh: '预订 {{ day }} 的 {{ flight }} 吗？'}
+    run:
+      reply: {en: 'Booked {{ flight }} on {{ day }}, as a sample.', zh: '已预订 {{ day }} 的 {{ flight }}（示例）。'}
 
   - name: text.translate
     description: Translate words into another language.

@@ -5,6 +5,7 @@ mod clause;
 mod correction;
 mod cuts;
 mod halves;
+mod opening;
 mod signs;
 mod slots;
 mod verbs;

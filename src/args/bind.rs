@@ -62,7 +62,7 @@ pub struct Bound {
     pub args: Args,
     /// Params to ask for: required and absent, or begun and not finished.
     pub missing: Vec<usize>,
-    /// The day of a datetime that still lacks its time.
+    /// What is known of a date that still lacks a part: its day, or its week or month.
     pub begun: Vec<(usize, String)>,
 }
 
@@ -100,7 +100,7 @@ impl fmt::Display for Invalid {
 
 pub fn bind(signature: &Signature, arguments: &[Argument], analysis: &Analysis) -> Result<Bound, Invalid> {
     let (params, context) = (&signature.params, analysis.context);
-    let sayings = dates::gather(signature, arguments)?;
+    let sayings = dates::gather(signature, arguments, &analysis.sentence)?;
     let mut bound = Bound::default();
     for (index, param) in params.iter().enumerate() {
         let is_said = || {
@@ -136,7 +136,10 @@ pub fn bind(signature: &Signature, arguments: &[Argument], analysis: &Analysis) 
             Some(Ok(value)) => drop(bound.args.insert(param.name.clone(), value)),
             Some(Err(Invalid::Incomplete(day))) => {
                 bound.missing.push(index);
-                bound.begun.extend(day.map(|day| (index, day)));
+                // A period has no day, and reads back the same from its own words.
+                let mut own = arguments.iter().filter(|argument| argument.param == index);
+                let words = own.find(|argument| dates::when_of(argument.given).is_some_and(|when| when.is_period()));
+                bound.begun.extend(day.or_else(|| Some(words?.text()?.into())).map(|day| (index, day)));
             }
             Some(Err(invalid)) => return Err(invalid.of(param)),
             None => bound.missing.extend(param.required.then_some(index)),

@@ -1,11 +1,13 @@
 //! Converts one value to its type and checks its constraints.
 
+use std::ops::RangeInclusive;
+
 use serde_json::{Map, Value};
 
 use super::{Invalid, Kind, Param, Type, dates};
 use crate::analysis::Context;
-use crate::text::{Cues, LONGEST_TEXT, Sentence, Span};
-use crate::values::{self, Reader};
+use crate::text::{Cues, LONGEST_TEXT, Meaning, Sentence, Span};
+use crate::values::{self, Reader, Recurrence};
 
 /// Beyond this, a float no longer holds every integer.
 const EXACT_INTEGERS: f64 = 9_007_199_254_740_992.0;
@@ -71,6 +73,12 @@ pub(super) fn from_member(ty: &Type, text: &str, context: Context) -> Converted 
             Some(values::Value::Boolean(flag)) => Ok(flag.into()),
             _ => Err(not_a(&ty.kind, text)),
         },
+        Kind::Recurrence => {
+            match (Recurrence::parse(text), values::read_whole(Reader::Recurrence, &Sentence::new(text))) {
+                (Some(rule), _) | (_, Some(values::Value::Recurrence(rule))) => Ok(rule.to_string().into()),
+                _ => Err(not_a(&ty.kind, text)),
+            }
+        }
         Kind::Email => address(Reader::Email, text).map(Value::from).ok_or_else(|| not_a(&ty.kind, text)),
         Kind::Url => address(Reader::Url, text)
             .map(|url| if url.contains("://") { url.into() } else { format!("https://{url}").into() })
@@ -88,6 +96,7 @@ pub(super) fn from_value(ty: &Type, value: values::Value, text: &str, context: C
     match (&ty.kind, value) {
         (Kind::Integer | Kind::Number | Kind::Duration, _) if ty.pattern.is_none() => number(ty, text, Some(value)),
         (Kind::Boolean, values::Value::Boolean(flag)) => Ok(flag.into()),
+        (Kind::Recurrence, values::Value::Recurrence(rule)) => Ok(rule.to_string().into()),
         _ => from_text(ty, text, context),
     }
 }
@@ -130,7 +139,9 @@ fn number(ty: &Type, text: &str, value: Option<values::Value>) -> Converted {
         whole.or_else(|| (number.fract() == 0.0 && number.abs() < EXACT_INTEGERS).then(|| (number as i64).into()));
     let fault = match (ty.minimum, ty.maximum) {
         _ if matches!(ty.kind, Kind::Integer) && whole.is_none() => return Err(not_a(&ty.kind, text)),
-        _ if matches!(ty.kind, Kind::Duration) && number < 0.0 => return Err(not_a(&ty.kind, text)),
+        _ if matches!(ty.kind, Kind::Duration) && !(0.0..EXACT_INTEGERS).contains(&number) => {
+            return Err(not_a(&ty.kind, text));
+        }
         (Some(minimum), _) if number < minimum => format!("below the minimum of {minimum}"),
         (_, Some(maximum)) if number > maximum => format!("above the maximum of {maximum}"),
         _ if !ty.choices.is_empty() && !ty.choices.contains(&number) => {
@@ -167,12 +178,30 @@ fn items(item: &Type, text: &str, context: Context) -> Converted {
             from_text(item, sentence.written(span), context).map(|value| (value, count))
         };
         let longest = if item.is_free_text() || !has_groups { 1 } else { rest.len().min(LONGEST_ITEM) };
+        if let Some(run) = run_of_numbers(item, &sentence, sentence.trim(*first)) {
+            items.extend(
+                run.map(|number| from_text(item, &number.to_string(), context)).collect::<Result<Vec<_>, _>>()?,
+            );
+            rest = &rest[1..];
+            continue;
+        }
         let (value, count) = (2..=longest).rev().find_map(|count| read(count).ok()).map_or_else(|| read(1), Ok)?;
         items.push(value);
         rest = &rest[count..];
     }
 
     if items.is_empty() { Err(Invalid::Wrong("it has no items".into())) } else { Ok(items.into()) }
+}
+
+/// The whole numbers of "2 through 5".
+pub(super) fn run_of_numbers(item: &Type, sentence: &Sentence, span: Span) -> Option<RangeInclusive<i64>> {
+    const LONGEST_RUN: f64 = 100.0;
+    (matches!(item.kind, Kind::Integer) && item.list.is_none()).then_some(())?;
+    let (values::Value::Number(first), to) = values::read_start(Reader::Number, sentence, span)? else { return None };
+    let rest = Span::new(to + sentence.phrase(to, &[Meaning::To])?, span.end);
+    let values::Value::Number(last) = values::read_exactly(Reader::Number, sentence, rest)? else { return None };
+    (first.fract() == 0.0 && last.fract() == 0.0 && first < last && last - first < LONGEST_RUN)
+        .then_some(first as i64..=last as i64)
 }
 
 fn object(params: &[Param], members: &Map<String, Value>, context: Context) -> Converted {

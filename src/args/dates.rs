@@ -4,10 +4,12 @@ use jiff::{SignedDuration, ZonedDateTime};
 use serde_json::Value;
 
 use super::convert::not_a;
-use super::{Argument, Given, Invalid, Kind, Param, Signature, tense};
+use super::{Argument, Given, Invalid, Kind, Param, RangeParams, Signature, marked_side, tense};
 use crate::analysis::{Analysis, Context};
+use crate::registry::spec::Tense;
+use crate::text::language::Language;
 use crate::text::{Cues, Meaning, Sentence, Span};
-use crate::values::{self, Reader, Unresolved, When};
+use crate::values::{self, Length, Reader, Side, Unresolved, When};
 
 /// A range that runs past midnight for longer was more likely said backwards: "5pm to 3pm".
 const LONGEST_NIGHT: SignedDuration = SignedDuration::from_hours(20);
@@ -19,6 +21,8 @@ pub struct Said {
     pub param: usize,
     pub when: When,
     pub span: Span,
+    /// For a range's end: it comes this long after the start, in place of `when`.
+    length: Option<Length>,
 }
 
 pub type Sayings = Vec<Said>;
@@ -43,13 +47,22 @@ pub fn read(kind: &Kind, text: &str) -> Result<When, Invalid> {
     read_when(text).ok_or_else(|| not_a(kind, text))
 }
 
-pub fn gather(signature: &Signature, arguments: &[Argument]) -> Result<Sayings, Invalid> {
+pub fn gather(signature: &Signature, arguments: &[Argument], sentence: &Sentence) -> Result<Sayings, Invalid> {
     let mut sayings = Sayings::new();
     for argument in arguments {
         let param = &signature.params[argument.param];
         let dated = param.ty.reader() == Some(Reader::When) && param.ty.list.is_none();
         let Some(text) = argument.text().filter(|_| dated) else { continue };
         let when = match argument.given {
+            Given::Typed(values::Value::Duration(length), _) => {
+                sayings.push(Said {
+                    param: argument.param,
+                    when: When::default(),
+                    span: argument.span,
+                    length: Some(length),
+                });
+                continue;
+            }
             Given::Typed(values::Value::When(when), _) => when,
             _ => read(&param.ty.kind, text).map_err(|invalid| invalid.of(param))?,
         };
@@ -59,11 +72,41 @@ pub fn gather(signature: &Signature, arguments: &[Argument]) -> Result<Sayings, 
                     said.when.merged(when).ok_or_else(|| Invalid::Wrong("it is given twice".into()).of(param))?;
                 said.span = if when.has_time() { argument.span } else { said.span };
             }
-            None => sayings.push(Said { param: argument.param, when, span: argument.span }),
+            None => sayings.push(Said { param: argument.param, when, span: argument.span, length: None }),
         }
     }
     share(&mut sayings, &signature.params);
+    let implied = signature.range.and_then(|range| implied_end(signature, range, &sayings, sentence));
+    sayings.extend(implied);
     Ok(sayings)
+}
+
+/// The end that a start gives on its own: a period's, one day's, or today after "since".
+fn implied_end(signature: &Signature, range: RangeParams, sayings: &Sayings, sentence: &Sentence) -> Option<Said> {
+    sayings.iter().all(|said| said.param != range.end).then_some(())?;
+    let (start, end) = (sayings.iter().find(|said| said.param == range.start)?, &signature.params[range.end]);
+    let is_said = !start.span.is_empty();
+    let when = match is_said.then(|| marked_side(sentence, start.span)).flatten() {
+        Some(_) if end.required && tense::is_since(sentence, start.span) => {
+            read_when(&Language::word_for(Meaning::Day(0))?)?
+        }
+        Some(_) => return None,
+        None if start.when.is_period() || start.when.is_weekend() => {
+            takes_whole_periods(signature, range).then_some(start.when)?
+        }
+        None => {
+            let takes_days = matches!(end.ty.kind, Kind::Date) || range.is_look_up && !start.when.has_time();
+            (is_said && end.required && takes_days && !range.ends_differ && start.when.is_one_day())
+                .then_some(start.when)?
+        }
+    };
+    Some(Said { param: range.end, when, ..*start })
+}
+
+/// To a tool that only needs a start, "next week" is some day in it.
+fn takes_whole_periods(signature: &Signature, range: RangeParams) -> bool {
+    let end = &signature.params[range.end];
+    range.is_look_up || end.required && matches!(end.ty.kind, Kind::Date)
 }
 
 pub fn resolve_said(
@@ -72,37 +115,93 @@ pub fn resolve_said(
     sayings: &Sayings,
     analysis: &Analysis,
 ) -> Result<Value, Invalid> {
-    let (kind, now) = (&signature.params[said.param].ty.kind, analysis.context.present.now());
-    // A time with no day of its own follows an earlier one that has a day, whatever joins them.
-    let leans = |start: &Said, end: &Said| {
-        start.span < end.span
-            && !start.span.is_empty()
-            && start.when.has_day()
-            && !end.when.has_day()
-            && !end.when.is_instant()
+    let (kind, context) = (&signature.params[said.param].ty.kind, analysis.context);
+    let (now, with_time) = (context.present.now(), matches!(kind, Kind::Datetime));
+    let is_range = |start: &Said, end: &Said| are_range(signature, start, end, &analysis.sentence);
+    let is_whole = |said: &Said, is_end_said: bool| {
+        signature.range.is_some_and(|range| {
+            let is_marked = !said.span.is_empty() && marked_side(&analysis.sentence, said.span).is_some();
+            range.side_of(said.param).is_some() && (is_end_said || is_marked || takes_whole_periods(signature, range))
+        })
     };
-    let is_range = |start: &Said, end: &Said| {
-        is_range(&analysis.sentence, start.span, end.span)
-            || matches!(kind, Kind::Datetime) && start.when.has_time() && leans(start, end)
+    let takes_whole_days = with_time && signature.range.is_some_and(|range| range.is_look_up);
+    let Some(start) = sayings.iter().find(|start| is_range(start, said)) else {
+        let end = sayings.iter().find(|end| is_range(said, end));
+        let when = settle(signature, said, end, sayings, analysis)?;
+        let side =
+            signature.range.and_then(|range| range.side_of(said.param)).filter(|_| is_whole(said, end.is_some()));
+        return resolve(
+            kind,
+            side.map_or(when, |side| when.end_of_range(side, takes_whole_days, now, None)),
+            None,
+            context,
+        );
     };
-    // The words around it settle what the first or only date leaves open.
-    let settled = |when: When, span: Span| {
-        let day = sayings.iter().map(|other| other.when).find(When::has_day);
-        let when = if signature.wakes { when.for_waking(day, now) } else { when };
-        if tense::is_past(&analysis.sentence, span, signature.looks_back) && !matches!(kind, Kind::Time) {
-            when.looking_back(now)
-        } else {
-            when
-        }
-    };
-    let (when, start) = match sayings.iter().find(|start| is_range(start, said)) {
-        Some(start) => (said.when, Some(settled(start.when.starting(&said.when), start.span))),
+    let first = settle(signature, start, Some(said), sayings, analysis)?;
+    // One phrase for both ends is settled once.
+    let last = if said.when == start.when { first } else { said.when };
+    let first = first.end_of_range(Side::Start, takes_whole_days, now, None);
+    match said.length {
+        Some(length) => end_after(kind, first, length, now),
         None => {
-            let end = sayings.iter().find(|end| is_range(said, end));
-            (settled(end.map_or(said.when, |end| said.when.starting(&end.when)), said.span), None)
+            let last = last.end_of_range(Side::End, takes_whole_days, now, first.date(now, None).ok());
+            resolve(kind, last, Some(first), context)
         }
+    }
+}
+
+/// Whether `end` leans on `start`: they are the tool's range, or the sentence makes them one.
+fn are_range(signature: &Signature, start: &Said, end: &Said, sentence: &Sentence) -> bool {
+    let is_declared = signature.range.is_some_and(|range| (range.start, range.end) == (start.param, end.param));
+    // A time with no day of its own follows an earlier one that has a day, whatever joins them.
+    let leans = matches!(signature.params[end.param].ty.kind, Kind::Datetime)
+        && start.span < end.span
+        && !start.span.is_empty()
+        && start.when.has_day()
+        && start.when.has_time()
+        && !end.when.has_day()
+        && !end.when.is_instant();
+    is_declared && !end.when.has_full_date() || leans || is_range(sentence, start.span, end.span)
+}
+
+/// The first or only date, with what it leaves open settled by its `end`, its tool and the words around it.
+fn settle(
+    signature: &Signature,
+    said: &Said,
+    end: Option<&Said>,
+    sayings: &Sayings,
+    analysis: &Analysis,
+) -> Result<When, Invalid> {
+    let (param, now) = (&signature.params[said.param], analysis.context.present.now());
+    let when = end.map_or(said.when, |end| said.when.starting(&end.when));
+    let day = sayings.iter().map(|other| other.when).find(When::has_day);
+    let when = if signature.wakes { when.for_waking(day, now) } else { when };
+    match tense::of(&analysis.sentence, said.span, param.prefer, signature.tense) {
+        _ if matches!(param.ty.kind, Kind::Time) => Ok(when),
+        _ if when.direction().is_gt() => Ok(when),
+        _ if when.direction().is_lt() && when.names_month() => Ok(when.looking_back(now)),
+        Some(Tense::Past) => Ok(when.looking_back(now)),
+        None if when.could_be_recent(now) => Err(Invalid::Incomplete(None)),
+        Some(Tense::Future) | None => Ok(when),
+    }
+}
+
+/// The end of what begins at `start` and lasts for `length`.
+fn end_after(kind: &Kind, start: When, length: Length, now: &ZonedDateTime) -> Result<Value, Invalid> {
+    let end = || {
+        let (start, format) = match kind {
+            Kind::Date => (start.date(now, None)?.to_zoned_datetime(now.time_zone().clone())?, "%F"),
+            Kind::Time => (now.with().time(start.time(now, None)?).build()?, "%T"),
+            _ => (start.datetime(now, None)?, DATETIME),
+        };
+        let is_too_long = matches!(kind, Kind::Time) && length.in_seconds().is_none_or(|seconds| seconds >= 86_400.0);
+        let end = length.end_from(&start, matches!(kind, Kind::Date))?;
+        if is_too_long { Err(Unresolved::Impossible) } else { Ok(end.strftime(format).to_string().into()) }
     };
-    resolve(kind, when, start, analysis.context)
+    end().map_err(|unresolved| match unresolved {
+        Unresolved::Incomplete => Invalid::Incomplete(None),
+        Unresolved::Impossible => Invalid::Wrong("that length does not fit it".into()),
+    })
 }
 
 /// Lets one phrase fill both a date and a time param: "tomorrow at 3".
@@ -142,7 +241,12 @@ pub fn resolve(kind: &Kind, when: When, start: Option<When>, context: Context) -
         Kind::Date if when.has_time() && !when.is_instant() && !when.is_part_of_day() => {
             return Err(Invalid::Wrong("it takes a day without a time".into()));
         }
-        Kind::Date => when.date(now, start.and_then(|start| start.date(now, None).ok())).map(|day| day.to_string()),
+        Kind::Date => {
+            let start = start.and_then(|start| start.date(now, None).ok());
+            let in_order =
+                |day| if start.is_some_and(|start| day < start) { Err(Unresolved::Impossible) } else { Ok(day) };
+            when.date(now, start).and_then(in_order).map(|day| day.to_string())
+        }
         Kind::Time if when.has_day() && !is_next_occurrence(when, now) => {
             return Err(Invalid::Wrong("it takes a time without a day".into()));
         }

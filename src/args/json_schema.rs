@@ -82,6 +82,7 @@ fn of_type(ty: &Type, lists: KnownLists) -> Map<String, Value> {
         Kind::Time => ("string", Some("A time of day, as HH:MM or in the user's own words.")),
         Kind::Datetime => ("string", Some("A day and time, as YYYY-MM-DDTHH:MM or in the user's own words.")),
         Kind::Duration => ("number", Some("In seconds.")),
+        Kind::Recurrence => ("string", Some("An RFC 5545 rule such as FREQ=WEEKLY;BYDAY=FR, or the user's own words.")),
         Kind::Email => ("string", Some("An email address.")),
         Kind::Url => ("string", Some("A URL.")),
         ref kind => (kind.name(), None),

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::convert::run_of_numbers;
 use super::{Given, Kind, Param, Pattern, Type};
 use crate::analysis::Analysis;
 use crate::grammar::{Hit, ListId};
@@ -69,6 +70,16 @@ pub fn mentions_of<'a>(
         if let Some((span, value)) = day.and_then(|span| Some((span, analysis.read(Reader::When, span)?))) {
             *mention = Mention { span, given: Given::Typed(value, analysis.sentence.written(span)), ..*mention };
         }
+    }
+    if ty.is_array() {
+        found.dedup_by(|last, first| {
+            let span = first.span.with(last.span);
+            let is_run = run_of_numbers(ty.item(), &analysis.sentence, span).is_some();
+            if is_run {
+                *first = Mention { span, given: Given::Text(analysis.sentence.written(span)), weak: false };
+            }
+            is_run
+        });
     }
     let is_alike = |other: &&Param| {
         other.ty.list == ty.list
@@ -150,6 +161,15 @@ fn part_of_kind(found: &Found, reader: Reader, analysis: &Analysis) -> Option<(V
         (Value::Duration(_), Reader::Number) => {
             read(found.span.start).filter(|(_, number)| number.end + 2 >= found.span.end)
         }
+        // "Every 4 weeks", to a tool that counts weeks.
+        (Value::Recurrence(_), Reader::Number | Reader::Duration) => {
+            found.span.indices().skip(1).take(2).find_map(read)
+        }
+        // "The last 7 days", to a tool that counts days.
+        (Value::When(when), Reader::Number | Reader::Duration) if when.is_rolling() => {
+            found.span.indices().find_map(read)
+        }
+        (Value::When(when), Reader::Number) if when.is_period() && found.span.len() <= 2 => read(found.span.start),
         // "In ten minutes" and "at 30".
         (Value::When(_), Reader::Duration | Reader::Number) => {
             read(found.span.start + 1).filter(|(_, part)| part.end == found.span.end).or_else(|| {

@@ -4,22 +4,42 @@ use serde_json::Value;
 
 use super::Pattern;
 use crate::grammar::ListId;
-use crate::registry::spec::Wording;
+use crate::registry::spec::{Tense, Wording};
 use crate::registry::{Place, Problem, did_you_mean};
-use crate::text::language::Language;
-use crate::values::Reader;
+use crate::values::{Reader, Side};
 
 #[derive(Debug, Default)]
 pub struct Signature {
     pub params: Vec<Param>,
-    /// Its dates are past ones, so that "Monday" is the latest and not the next.
-    pub looks_back: bool,
+    /// Which way its examples show its dates to lie, if they do.
+    pub tense: Option<Tense>,
+    pub range: Option<RangeParams>,
     /// Its times are for waking up, so that "at 5" is in the morning.
     pub wakes: bool,
     /// The JSON Schema that it was written as, as it may be shown, and what enforces its other keywords.
     pub schema: Option<(Value, jsonschema::Validator)>,
     /// Its schema says that it takes arguments besides its params.
     pub is_open: bool,
+}
+
+/// The two params that are a range's start and end.
+#[derive(Clone, Copy, Debug)]
+pub struct RangeParams {
+    pub start: usize,
+    pub end: usize,
+    /// One day cannot be both, as in a stay or a move.
+    pub ends_differ: bool,
+    /// The tool only looks things up, so a period is meant whole and not as "some time in".
+    pub is_look_up: bool,
+}
+
+impl RangeParams {
+    pub fn side_of(self, param: usize) -> Option<Side> {
+        [(self.start, Side::Start), (self.end, Side::End)]
+            .into_iter()
+            .find(|(own, _)| *own == param)
+            .map(|(_, side)| side)
+    }
 }
 
 impl Signature {
@@ -46,15 +66,9 @@ pub struct Param {
     pub default: Option<Value>,
     /// What the tool itself assumes when the argument is left out. It is never sent.
     pub receiver_default: Option<Value>,
+    pub prefer: Option<Tense>,
     pub ask: Wording,
     pub secret: bool,
-}
-
-impl Param {
-    pub fn question(&self, language: &Language) -> String {
-        let own = self.ask.in_language(language.code).map(|text| text.value.clone());
-        own.unwrap_or_else(|| language.ask_for.replace("{}", &format!("`{}`", self.name)))
-    }
 }
 
 #[derive(Debug, Default)]
@@ -82,6 +96,7 @@ pub enum Kind {
     Time,
     Datetime,
     Duration,
+    Recurrence,
     Email,
     Url,
     Array(Box<Type>),
@@ -106,6 +121,7 @@ impl Type {
             Kind::Boolean => Reader::Boolean,
             Kind::Date | Kind::Time | Kind::Datetime => Reader::When,
             Kind::Duration => Reader::Duration,
+            Kind::Recurrence => Reader::Recurrence,
             Kind::Email => Reader::Email,
             Kind::Url => Reader::Url,
             Kind::String | Kind::Array(_) | Kind::Object(_) | Kind::Any => return None,
@@ -138,6 +154,7 @@ impl Kind {
             Self::Time => "time",
             Self::Datetime => "datetime",
             Self::Duration => "duration",
+            Self::Recurrence => "recurrence",
             Self::Email => "email",
             Self::Url => "url",
             Self::Array(_) => "array",

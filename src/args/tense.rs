@@ -1,9 +1,10 @@
-//! Whether a sentence puts one of its dates in the past.
+//! Whether a date that names no week or year is in the past or the future.
 
+use crate::registry::spec::Tense;
 use crate::text::{Cues, Meaning, Sentence, Span};
 
-/// `looks_back` says that the tool's dates usually are.
-pub fn is_past(sentence: &Sentence, date: Span, looks_back: bool) -> bool {
+/// `prefer` is the author's word, and `usual` what the tool's examples show. None if nothing says.
+pub fn of(sentence: &Sentence, date: Span, prefer: Option<Tense>, usual: Option<Tense>) -> Option<Tense> {
     // "I will" and "will it", unlike "paid Will".
     let foretells = |index: usize| {
         let (own, before) = (sentence.cues_at(index), sentence.cues_at(index.wrapping_sub(1)));
@@ -12,9 +13,20 @@ pub fn is_past(sentence: &Sentence, date: Span, looks_back: bool) -> bool {
     };
     // What was booked "for Friday" or moved "to Friday" is still to come.
     let is_a_target = || sentence.follows(date.start, &[Meaning::To, Meaning::Bound]);
-    sentence.cues_before(date).contains(Cues::SINCE)
-        || looks_back && !sentence.whole().indices().any(foretells)
-        || asks_what_was(sentence) && !is_a_target()
+    match () {
+        () if is_since(sentence, date) => Some(Tense::Past),
+        () if prefer.is_some() => prefer,
+        () if asks_what_was(sentence) && !is_a_target() => Some(Tense::Past),
+        () if sentence.whole().indices().any(foretells) => Some(Tense::Future),
+        () => usual,
+    }
+}
+
+/// "Since Monday", 周一以来.
+pub fn is_since(sentence: &Sentence, date: Span) -> bool {
+    let before = sentence.phrase_before(date.start).filter(|_| !date.is_empty());
+    before.is_some_and(|at| sentence.has(at, Cues::SINCE))
+        || !date.is_empty() && sentence.is_han(date.end) && sentence.means(date.end, Meaning::SoFar)
 }
 
 /// "What did I have", but not "when's the call that was booked".

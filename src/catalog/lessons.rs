@@ -1,21 +1,16 @@
 //! Everything that a tool's entry says about how people ask for it.
 
-use std::cmp::Ordering;
-use std::ops::Range;
-
 use fastrand::Rng;
 use foldhash::HashSet;
 use serde_json::Value;
 
 use super::{Example, Tool};
 use crate::analysis::Context;
-use crate::args::{Kind, Signature, Type, convert, read_when};
+use crate::args::{Kind, Signature, Type, convert};
 use crate::grammar::{Expr, Lists, Piece, Rules, Slot, sample};
 use crate::registry::spec::{TemplateSpec, Text, ToolSpec};
 use crate::registry::{Place, Problem, Problems};
 use crate::text::language::Language;
-use crate::text::{Cues, Meaning, Sentence};
-use crate::values::Reader;
 
 /// Sentences drawn from a tool's templates, in all and from any one.
 const SAMPLES_PER_TOOL: usize = 48;
@@ -77,45 +72,24 @@ impl Lessons {
         lessons
     }
 
-    /// Whether an example names a past day or half of those with a date speak of the past, and none names a day to come.
-    pub(super) fn look_back(&self, signature: &Signature) -> bool {
-        let is_date = |mark: &&(Range<usize>, usize)| signature.params[mark.1].ty.reader() == Some(Reader::When);
-        let points = |example: &Example, way: Ordering| {
-            let mut dates =
-                example.marks.iter().filter(is_date).filter_map(|(bytes, _)| read_when(&example.text[bytes.clone()]));
-            dates.any(|when| when.direction() == way)
-        };
-        let is_past = |example: &&Example| {
-            points(example, Ordering::Less) || Sentence::new(&example.text).cues.intersects(Cues::PAST | Cues::SINCE)
-        };
-        let dated =
-            self.examples.iter().chain(&self.samples).filter(|example| example.marks.iter().any(|mark| is_date(&mark)));
-        let (past, other): (Vec<_>, Vec<_>) = dated.partition(is_past);
-        let names_a_past_day = self.examples.iter().any(|example| points(example, Ordering::Less));
-        (names_a_past_day || past.len() >= other.len().max(1))
-            && !self.examples.iter().any(|example| points(example, Ordering::Greater))
-    }
-
-    /// Whether a third of them do, in a tool that takes a time.
-    pub(super) fn speak_of_waking(&self, signature: &Signature) -> bool {
-        let texts = || self.examples.iter().chain(&self.samples).map(|example| &example.text).chain(&self.keywords);
-        signature.params.iter().any(|param| matches!(param.ty.kind, Kind::Time | Kind::Datetime))
-            && 3 * texts().filter(|text| speaks_of_waking(&Sentence::new(text))).count() >= texts().count().max(1)
-    }
-
     /// The tool's name as words, and what its descriptions say.
     pub fn descriptions(tool: &Tool) -> Vec<String> {
-        let mut name = String::new();
-        for c in tool.name.chars() {
-            if c.is_uppercase() && name.ends_with(char::is_lowercase) {
-                name.push(' ');
-            }
-            name.push(if c.is_alphanumeric() { c } else { ' ' });
-        }
         let description =
             Some(tool.description.clone()).filter(|description| !description.is_empty() && **description != *tool.name);
-        [name].into_iter().chain(description).collect()
+        [as_words(&tool.name)].into_iter().chain(description).collect()
     }
+}
+
+/// `check_in` or `checkIn` as "check in".
+pub fn as_words(name: &str) -> String {
+    let mut words = String::new();
+    for c in name.chars() {
+        if c.is_uppercase() && words.ends_with(char::is_lowercase) {
+            words.push(' ');
+        }
+        words.push(if c.is_alphanumeric() { c } else { ' ' });
+    }
+    words
 }
 
 impl Template {
@@ -174,7 +148,7 @@ fn specimen(slot: &Slot, ty: &Type, language: &Language, lists: &Lists, rng: &mu
         let own: Vec<_> = lists.samples(list).iter().filter(fitting).collect();
         rng.choice(own).or_else(|| rng.choice(lists.samples(list)))
     });
-    let [number, duration, date, time, datetime, email, url, boolean] = language.specimens;
+    let [number, duration, date, time, datetime, recurrence, email, url, boolean] = language.specimens;
     match (listed, &ty.kind) {
         (Some(spoken), _) => spoken,
         (_, Kind::Integer | Kind::Number) => number,
@@ -182,6 +156,7 @@ fn specimen(slot: &Slot, ty: &Type, language: &Language, lists: &Lists, rng: &mu
         (_, Kind::Date) => date,
         (_, Kind::Time) => time,
         (_, Kind::Datetime) => datetime,
+        (_, Kind::Recurrence) => recurrence,
         (_, Kind::Email) => email,
         (_, Kind::Url) => url,
         (_, Kind::Boolean) => boolean,
@@ -194,8 +169,4 @@ fn specimen(slot: &Slot, ty: &Type, language: &Language, lists: &Lists, rng: &mu
         }
     }
     .into()
-}
-
-fn speaks_of_waking(sentence: &Sentence) -> bool {
-    sentence.whole().indices().any(|at| sentence.phrase(at, &[Meaning::Waking]).is_some())
 }

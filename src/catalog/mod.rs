@@ -1,11 +1,13 @@
 //! The registry's tools, checked and ready for the tiers to compile.
 
+mod dating;
 mod example;
 pub mod keywords;
 mod lessons;
 mod params;
 mod regexes;
 mod schema;
+mod speech;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -14,7 +16,7 @@ use foldhash::HashMap;
 use jiff::tz::TimeZone;
 
 pub use example::Example;
-pub use lessons::{Lessons, Template};
+pub use lessons::{Lessons, Template, as_words};
 pub use regexes::{pattern_regex, sentence_regex, simplified};
 
 use crate::analysis::Context;
@@ -34,6 +36,8 @@ pub struct ToolId(pub usize);
 pub struct Tool {
     pub name: Arc<str>,
     pub description: String,
+    /// What it does, in a few words of each language.
+    titles: Vec<String>,
     pub signature: Signature,
     pub not_for: Vec<String>,
     /// What its author says, if anything, of whether it only looks things up.
@@ -76,6 +80,7 @@ impl Catalog {
         let tool = |spec: &At<ToolSpec>| Tool {
             name: spec.name.as_str().into(),
             description: spec.description.clone(),
+            titles: Vec::new(),
             signature: params::signature(spec, &mut lists, problems),
             not_for: spec.not_for.clone(),
             read_only: spec.read_only,
@@ -99,8 +104,8 @@ impl Catalog {
         for (tool, spec) in tools.iter_mut().zip(specs) {
             params::check_defaults(&mut tool.signature, spec, context, problems);
             let own = Lessons::compile(spec, &tool.signature, &rules, context, problems);
-            tool.signature.looks_back = own.look_back(&tool.signature);
-            tool.signature.wakes = own.speak_of_waking(&tool.signature);
+            dating::learn(tool, &own);
+            tool.titles = speech::titles(tool, &own, context);
             lessons.push(own);
         }
         (Self { ids: name_tools(specs, problems), tools, lists, rules, zone }, lessons)

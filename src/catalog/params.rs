@@ -25,6 +25,7 @@ pub fn signature(spec: &ToolSpec, lists: &mut ListsBuilder, problems: &mut Probl
         required: spec.required,
         default: spec.default.as_ref().map(|default| default.0.clone()),
         receiver_default: None,
+        prefer: spec.prefer,
         secret: is_secret(spec),
         ask: spec.ask.clone().unwrap_or_default(),
     });
@@ -45,6 +46,7 @@ fn compile_type(spec: &ParamSpec, place: Place, lists: &mut ListsBuilder, proble
         KindSpec::Time => Kind::Time,
         KindSpec::Datetime => Kind::Datetime,
         KindSpec::Duration => Kind::Duration,
+        KindSpec::Recurrence => Kind::Recurrence,
         KindSpec::Email => Kind::Email,
         KindSpec::Url => Kind::Url,
         KindSpec::Array => {
@@ -56,6 +58,7 @@ fn compile_type(spec: &ParamSpec, place: Place, lists: &mut ListsBuilder, proble
                 minimum: item.minimum.or(spec.minimum.clone()),
                 maximum: item.maximum.or(spec.maximum.clone()),
                 pattern: item.pattern.or(spec.pattern.clone()),
+                prefer: None,
                 ..item
             };
             return Type {
@@ -78,6 +81,9 @@ fn compile_type(spec: &ParamSpec, place: Place, lists: &mut ListsBuilder, proble
         }
         (Some(minimum), Some(maximum)) if minimum > maximum => fault("the minimum is above the maximum", "swap them"),
         _ => {}
+    }
+    if spec.prefer.is_some() && !matches!(ty.kind, Kind::Date | Kind::Datetime) {
+        fault("only a date has `prefer`", "add `type: date` or `type: datetime`");
     }
     if spec.items.is_some() {
         fault("only an array has `items`", "add `type: array`");

@@ -88,6 +88,7 @@ impl<'a> Compiler<'a, '_> {
                     required: required.contains(&name),
                     default: member("default").cloned(),
                     receiver_default: member(RECEIVER_DEFAULT).cloned(),
+                    prefer: member("prefer").and_then(|tense| serde_json::from_value(tense.clone()).ok()),
                     ty,
                     ..Param::default()
                 });
@@ -129,6 +130,7 @@ impl<'a> Compiler<'a, '_> {
             (["string"], Some("date")) => Kind::Date,
             (["string"], Some("time")) => Kind::Time,
             (["string"], Some("date-time")) => Kind::Datetime,
+            (["string"], Some("rrule" | "recurrence")) => Kind::Recurrence,
             (["string"], Some("email")) => Kind::Email,
             (["string"], Some("uri" | "url")) => Kind::Url,
             (["string"], _) => Kind::String,

@@ -52,6 +52,6 @@ fn in_words(reply: &Reply) -> String {
         .question
         .as_ref()
         .or(reply.reply.as_ref())
-        .filter(|words| !words.is_empty() && !matches!(reply.status, Status::Ready | Status::Failed));
+        .filter(|words| !words.is_empty() && reply.status != Status::Ready);
     words.cloned().unwrap_or_else(|| show::reply(reply))
 }

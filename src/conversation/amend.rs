@@ -1,179 +1,75 @@
-//! Reads a short turn as an answer to a question, or as a change to a call: "tomorrow", "no, make
-//! it Friday", "and in Paris?".
+//! Merges a turn's arguments into a call, keeping what was said before.
 
+use jiff::Timestamp;
+use jiff::civil::{Date, Time};
 use serde_json::Value;
 
-use super::answers::{BALKS, telling_words};
-use super::{Gap, Listener, Plan};
-use crate::analysis::Analysis;
-use crate::args::{Argument, Given, Kind, Param, bind, convert, fill_unique, read_when};
+use super::{Listener, Plan};
+use crate::args::{
+    Args, Argument, Arguments, Bound, Given, Kind, RangeParams, Signature, bind, marked_side, read_when, when_of,
+};
 use crate::judge::BoundCall;
-use crate::text::{Cues, Meaning, Span, TokenKind};
-use crate::values::{Found, Reader};
+use crate::text::Span;
+use crate::values::{self, Side, When};
 
-/// The most tokens of free text in a correction. More is likelier a new subject.
-const LONGEST_NAME: usize = 4;
+/// A call as the conversation has it so far.
+struct Earlier<'a> {
+    signature: &'a Signature,
+    args: &'a Args,
+    /// For each param, what is known of a date that still lacks a part.
+    begun: Vec<Option<&'a str>>,
+}
+
+impl Earlier<'_> {
+    fn date(&self, param: usize) -> Option<When> {
+        self.args
+            .get(&self.signature.params[param].name)
+            .and_then(Value::as_str)
+            .or(self.begun[param])
+            .and_then(read_when)
+    }
+
+    /// "Friday" for a datetime keeps its time, and "4pm" its day.
+    fn complete<'t>(&self, argument: Argument<'t>, is_alone: bool) -> Argument<'t> {
+        let ty = &self.signature.params[argument.param].ty;
+        let is_dated = matches!(ty.kind, Kind::Date | Kind::Datetime) && ty.list.is_none() && is_alone;
+        // A range's end leans on its start instead.
+        let leans = self.signature.range.is_some_and(|range| {
+            range.end == argument.param && self.date(range.start).is_some_and(|start| start.has_time())
+        });
+        match (when_of(argument.given).filter(|_| is_dated), self.date(argument.param)) {
+            (Some(when), Some(earlier)) if !leans || when.has_day() => Argument {
+                given: Given::Typed(values::Value::When(when.correcting(earlier)), argument.text().unwrap_or_default()),
+                ..argument
+            },
+            _ => argument,
+        }
+    }
+}
 
 impl Listener<'_> {
-    /// The words after any "no," or 改成, and whether there were such.
-    pub(super) fn after_opening(&self) -> (Span, bool) {
-        let sentence = &self.analysis.sentence;
-        let (mut rest, mut opened) = (sentence.trim(sentence.whole()), false);
-        while let Some(len) = sentence.phrase(rest.start, &[Meaning::Instead]).filter(|len| *len < rest.len()) {
-            // "No, Friday" corrects. "No Friday" and 不是周五 only deny.
-            let denies = sentence.cues_at(rest.start).contains(Cues::DENIAL)
-                && sentence.phrase(rest.start + len, &[Meaning::Instead]).is_none();
-            // The 不 of 不要 and 不错 is part of a longer word.
-            let is_cut = len < usize::from(sentence.tokens[rest.start].phrase_len)
-                && !sentence.cues_at(rest.start).contains(Cues::REFERENCE);
-            if is_cut || denies && !sentence.tokens[rest.start + len].is_pause() {
-                break;
-            }
-            (rest, opened) = (sentence.trim(Span::new(rest.start + len, rest.end)), true);
-        }
-        while rest.len() > 1 && sentence.phrase(rest.end - 1, &[Meaning::Courtesy, Meaning::Instead]).is_some() {
-            if !opened && sentence.cues_at(rest.end - 1).contains(Cues::DONE) {
-                break;
-            }
-            opened |= sentence.cues_at(rest.end - 1).contains(Cues::REFERENCE);
-            rest = sentence.trim(Span::new(rest.start, rest.end - 1));
-        }
-        (rest, opened)
-    }
-
-    /// Call `index` of `plan` with what the turn says. Without `free_text`, only values of a type or list count.
-    pub(super) fn amend(&self, plan: &Plan, index: usize, free_text: bool) -> Option<Plan> {
-        let (analysis, catalog) = (self.analysis, &self.keeper.router.catalog);
-        let tool = catalog.find(&plan.calls[index].tool)?;
-        let (sentence, params) = (&analysis.sentence, &catalog[tool].signature.params);
-        let (words, opened) = self.after_opening();
-        let asked = plan
-            .gaps
-            .first()
-            .filter(|gap| gap.call == index)
-            .and_then(|gap| params.iter().position(|param| param.name == gap.param));
-        let is_unfilled = |param: usize| !plan.calls[index].args.contains_key(&params[param].name);
-
-        let answers = |param: &usize| {
-            !params[*param].ty.is_free_text()
-                && convert(&params[*param].ty, &sentence.written(words).into(), analysis.context).is_ok()
-        };
-        if let Some(param) = asked.filter(answers) {
-            return self.with(plan, index, vec![Argument::words(param, words, analysis)], None);
-        }
-
-        let wants_text = asked.is_some_and(|param| params[param].ty.is_free_text());
-        let balks =
-            |cues: Cues| cues.intersects(BALKS) && !(wants_text && cues.contains(Cues::DEFERRAL) && words.len() > 2);
-        if words.indices().any(|at| balks(sentence.cues_at(at)))
-            || sentence.cues_at(words.start).contains(Cues::AUXILIARY)
-        {
-            return None;
-        }
-        // "Ten minutes earlier" counts from the call's time, not from now.
-        if !wants_text && sentence.cues.contains(Cues::REMARK)
-            || wants_text && self.is_unclear_text(words, &plan.calls[index].tool)
-        {
-            return None;
-        }
-        // What was asked for comes first, then what is missing, then what may be corrected.
-        let mut arguments = Vec::new();
-        let may_change = opened || !wants_text;
-        let wanted: [&dyn Fn(usize) -> bool; 3] = [&|param| Some(param) == asked, &is_unfilled, &|_| may_change];
-        wanted.into_iter().for_each(|wanted| {
-            fill_unique(params, wanted, analysis, analysis.hits(), sentence.whole(), &mut arguments)
-        });
-
-        let taken: Vec<_> = arguments.iter().map(|argument| argument.span).collect();
-        let is_lost_date = |found: &Found| {
-            // "Tickets for Friday" says what, not when.
-            let is_text = wants_text && sentence.cues_before(found.span).contains(Cues::PREPOSITION);
-            found.is_date() && !is_text && taken.iter().all(|span| !span.overlaps(found.span))
-        };
-        if params.iter().any(|param| param.ty.reader() == Some(Reader::When))
-            && analysis.values().iter().any(is_lost_date)
-        {
-            return None;
-        }
-        let telling: Vec<_> = telling_words(sentence, &taken).into_iter().filter(|at| words.has(*at)).collect();
-        if let (Some(&first), Some(&last)) = (telling.first(), telling.last()) {
-            let start =
-                (words.start..=first).rfind(|at| *at == words.start || taken.iter().any(|span| span.end == *at))?;
-            let lead = sentence.cues_at(start).contains(Cues::PREPOSITION) && start < first;
-            let end = taken.iter().map(|span| span.start).filter(|at| *at > last).min().unwrap_or(words.end);
-            let text = sentence.trim(Span::new(start + usize::from(lead), end));
-            let preposition = lead.then(|| sentence.word(start));
-            let param = named_by(params, preposition)
-                .or(asked.filter(|_| wants_text))
-                .or_else(|| only_free_text(params, &is_unfilled).filter(|_| opened))?;
-            let is_name = || {
-                let is_marked = lead
-                    || sentence.tokens[first].kind == TokenKind::Han
-                    || sentence.written(text).starts_with(char::is_uppercase);
-                is_marked
-                    && !self.keeper.router.judge[tool].is_named_in(sentence, text)
-                    && text.len() <= LONGEST_NAME
-                    && text.indices().all(|at| {
-                        sentence.tokens[at].is_content()
-                            || sentence.tokens[at].kind == TokenKind::Han
-                                && sentence.cues_at(at).contains(Cues::SYLLABLE)
-                    })
-            };
-            (free_text && !taken.iter().any(|span| span.overlaps(text)) && (wants_text || is_name())).then_some(())?;
-            arguments.push(Argument::words(param, text, analysis));
-        }
-        self.with(plan, index, arguments, None)
-    }
-
-    /// Whether it is unclear where the answer starts: "it's raining", "send it to Bob".
-    fn is_unclear_text(&self, words: Span, tool: &str) -> bool {
-        let (sentence, router) = (&self.analysis.sentence, self.keeper.router);
-        let lost_subject = words.start > 0
-            && sentence.cues_at(0).contains(Cues::SUBJECT)
-            && !sentence.tokens[words.start - 1].is_pause()
-            && sentence.written(words).starts_with(char::is_lowercase);
-        let repeats_verb = sentence.tokens.get(words.start).is_some_and(|token| token.is_content())
-            && router.catalog.find(tool).is_some_and(|tool| router.judge[tool].knows(sentence, words.start))
-            && sentence.cues_at(words.start + 1).intersects(Cues::REFERENCE | Cues::PREPOSITION);
-        lost_subject || repeats_verb
-    }
-
-    /// Call `index` with `new` arguments in place of its own. `item` fills what is still missing.
-    pub(super) fn with(&self, plan: &Plan, index: usize, new: Vec<Argument>, item: Option<&Value>) -> Option<Plan> {
+    /// Call `index` with `new` arguments in place of its own. `item` fills the params that have its fields' names.
+    pub(super) fn with(&self, plan: &Plan, index: usize, new: Arguments, item: Option<&Value>) -> Option<Plan> {
         let (router, call) = (self.keeper.router, &plan.calls[index]);
         let tool = router.catalog.find(&call.tool).filter(|_| !new.is_empty() || item.is_some())?;
-        let params = &router.catalog[tool].signature.params;
+        let signature = &router.catalog[tool].signature;
         let begun = |name: &str| {
-            plan.gaps
-                .iter()
-                .find(|gap: &&Gap| gap.call == index && gap.param == name)
-                .and_then(|gap| gap.begun.as_deref())
+            plan.gaps.iter().find(|gap| gap.call == index && gap.param == name).and_then(|gap| gap.begun.as_deref())
         };
-        let completed: Vec<_> = new
-            .iter()
-            .map(|argument| {
-                self.complete_date(
-                    &params[argument.param],
-                    argument,
-                    call.args
-                        .get(&params[argument.param].name)
-                        .and_then(Value::as_str)
-                        .or(begun(&params[argument.param].name)),
-                    plan,
-                    index,
-                )
-            })
-            .collect();
+        let earlier = Earlier {
+            signature,
+            args: &call.args,
+            begun: signature.params.iter().map(|param| begun(&param.name)).collect(),
+        };
+        let count = |param: usize| new.iter().filter(|argument| argument.param == param).count();
+        let mut arguments: Arguments =
+            new.iter().map(|argument| earlier.complete(*argument, count(argument.param) == 1)).collect();
 
-        let mut arguments: Vec<_> = new
-            .iter()
-            .zip(&completed)
-            .map(|(argument, text)| {
-                text.as_ref().map_or(*argument, |text| Argument { given: Given::Text(text), ..*argument })
-            })
-            .collect();
-        for (at, param) in params.iter().enumerate().filter(|(at, _)| new.iter().all(|argument| argument.param != *at))
-        {
+        let moved = signature
+            .range
+            .filter(|range| count(range.start) > 0 && count(range.end) == 0 && self.moves_both_ends(*range, &new));
+        let is_replaced = |param: usize| moved.is_some_and(|range| range.end == param);
+        for (at, param) in signature.params.iter().enumerate().filter(|(at, _)| count(*at) == 0 && !is_replaced(*at)) {
             let given = match (
                 item.and_then(|item| item.get(&param.name)).filter(|field| !field.is_null()),
                 call.args.get(&param.name),
@@ -181,54 +77,70 @@ impl Listener<'_> {
                 (Some(field), _) => Some(Given::Json(field)),
                 // The list that held it may have come with an earlier request.
                 (_, Some(Value::String(value))) if param.ty.list.is_some() => Some(Given::Listed(value)),
-                (_, value) => value.map(Given::Json).or(begun(&param.name).map(Given::Text)),
+                (_, value) => value.map(Given::Json).or(earlier.begun[at].map(Given::Text)),
             };
             arguments.extend(given.map(|given| Argument { param: at, given, span: Span::default() }));
         }
-        let bound = bind(
-            &router.catalog[tool].signature,
-            &arguments,
-            &Analysis::new(self.analysis.sentence.original, self.analysis.context),
-        )
-        .ok()?;
+        let mut bound = bind(signature, &arguments, self.analysis).ok()?;
+        if let Some(range) = moved {
+            keep_length(&earlier, range, &new, &mut bound)?;
+        }
         let mut plan = plan.clone();
         plan.set(index, BoundCall { bound, ..BoundCall::bare(tool, 1.0) }, router);
         plan.dangerous |= router.policies.is_dangerous(self.analysis.sentence.original);
         Some(plan)
     }
 
-    /// "Friday" for a datetime keeps its time, and "4pm" keeps its day, or that of the one before it.
-    fn complete_date(
-        &self,
-        param: &Param,
-        argument: &Argument,
-        earlier: Option<&str>,
-        plan: &Plan,
-        index: usize,
-    ) -> Option<String> {
-        let when = read_when(argument.text().filter(|_| matches!(param.ty.kind, Kind::Datetime))?)?;
-        let sibling = || {
-            plan.calls[index]
-                .args
-                .values()
-                .filter_map(Value::as_str)
-                .filter(|text| text.contains('T'))
-                .find_map(read_when)
-                .map(|start| start.day_only())
+    /// "Make it Thursday" does, where "start on Thursday" leaves the end.
+    fn moves_both_ends(&self, range: RangeParams, new: &[Argument]) -> bool {
+        let is_marked = |start: &Argument| {
+            !start.span.is_empty() && marked_side(&self.analysis.sentence, start.span) == Some(Side::Start)
         };
-        let whole = when.correcting(earlier.and_then(read_when).or_else(|| sibling().filter(|_| !when.has_day()))?);
-        Some(whole.datetime(self.analysis.context.present.now(), None).ok()?.strftime("%FT%T%:z").to_string())
+        !new.iter().any(|argument| argument.param == range.start && is_marked(argument))
     }
 }
 
-/// The free-text param that the preposition names, as "from" does.
-fn named_by(params: &[Param], preposition: Option<&str>) -> Option<usize> {
-    params.iter().position(|param| param.ty.is_free_text() && Some(param.name.as_str()) == preposition)
+/// Gives the range that has a new start the length that it had. A look-up takes a new day or period as it is said.
+fn keep_length(earlier: &Earlier, range: RangeParams, new: &[Argument], bound: &mut Bound) -> Option<()> {
+    let (start, end) = (&earlier.signature.params[range.start], &earlier.signature.params[range.end]);
+    let text = |args: &'_ Args, name: &str| args.get(name).and_then(Value::as_str).map(String::from);
+    let (Some(old_start), Some(old_end)) = (text(earlier.args, &start.name), text(earlier.args, &end.name)) else {
+        // An end that was given before the start stands.
+        if let Some(given) = earlier.args.get(&end.name) {
+            set(bound, earlier.signature, range.end, given.clone());
+        }
+        return Some(());
+    };
+    let is_period = new.iter().filter_map(|argument| when_of(argument.given)).any(|when| when.is_period());
+    if bound.args.contains_key(&end.name) && (is_period || range.is_look_up) {
+        return Some(());
+    }
+    let new_start = text(&bound.args, &start.name)?;
+    let new_end = match start.ty.kind {
+        Kind::Date => new_start
+            .parse::<Date>()
+            .ok()?
+            .checked_add(old_end.parse::<Date>().ok()? - old_start.parse::<Date>().ok()?)
+            .ok()?
+            .to_string(),
+        Kind::Time => (new_start.parse::<Time>().ok()?
+            + old_end.parse::<Time>().ok()?.duration_since(old_start.parse().ok()?))
+        .strftime("%T")
+        .to_string(),
+        _ => {
+            let length = old_end.parse::<Timestamp>().ok()?.duration_since(old_start.parse().ok()?);
+            let offset = jiff::fmt::temporal::Pieces::parse(&new_start).ok()?.to_numeric_offset()?;
+            new_start.parse::<Timestamp>().ok()?.checked_add(length).ok()?.display_with_offset(offset).to_string()
+        }
+    };
+    set(bound, earlier.signature, range.end, new_end.into());
+    Some(())
 }
 
-/// The one free-text param that has a value, or else the only one.
-fn only_free_text(params: &[Param], is_unfilled: &dyn Fn(usize) -> bool) -> Option<usize> {
-    let free: Vec<_> = (0..params.len()).filter(|param| params[*param].ty.is_free_text()).collect();
-    let filled: Vec<_> = free.iter().copied().filter(|param| !is_unfilled(*param)).collect();
-    if let ([only], _) | ([], [only]) = (&filled[..], &free[..]) { Some(*only) } else { None }
+/// Sets one argument, in the params' order.
+fn set(bound: &mut Bound, signature: &Signature, param: usize, value: Value) {
+    bound.missing.retain(|missing| *missing != param);
+    bound.args.insert(signature.params[param].name.clone(), value);
+    let in_order = signature.params.iter().filter_map(|param| bound.args.shift_remove_entry(&param.name));
+    bound.args = in_order.collect();
 }

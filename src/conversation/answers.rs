@@ -1,86 +1,112 @@
-//! Whole answers: yes, no, and "the second one".
+//! Whole answers: yes, no, and "hang on".
 
-use crate::text::{Cues, Meaning, Sentence, Span};
-use crate::values::{self, Reader, Value};
-
-/// A turn with any of these refuses, asks or hedges, so it gives no value and picks nothing.
-pub const BALKS: Cues = Cues::PROHIBITION
-    .union(Cues::DENIAL)
-    .union(Cues::INQUIRY)
-    .union(Cues::WHETHER)
-    .union(Cues::WHY)
-    .union(Cues::OR)
-    .union(Cues::CONDITION);
+use crate::analysis::{Analysis, Marks, Verb};
+use crate::judge::Profile;
+use crate::text::{Actions, Cues, Meaning, Sentence};
 
 /// Whether the sentence says `answer` and nothing else but courtesies. "Ok but not yet" does not.
 pub fn is_only(sentence: &Sentence, answer: Meaning) -> bool {
-    // 好了 as often means "enough".
-    if answer == Meaning::Yes && sentence.cues.contains(Cues::DONE) {
-        return false;
-    }
-    let (mut at, mut said) = (0, false);
-    while let Some(token) = sentence.tokens.get(at) {
-        let own = sentence.phrase(at, &[answer]);
-        said |= own.is_some();
+    past(sentence, answer) == Some(sentence.tokens.len())
+}
 
-        let is_question = answer == Meaning::Yes && token.is('?');
-        match own
-            .or_else(|| sentence.phrase(at, &[Meaning::Courtesy]))
-            .or((token.is_pause() && !is_question).then_some(1))
+/// Where the run of `answer`s and courtesies that opens the sentence ends, if it has an `answer`.
+fn past(sentence: &Sentence, answer: Meaning) -> Option<usize> {
+    // 好了 as often means "enough".
+    if answer == Meaning::Yes && sentence.has(0, Cues::DONE) {
+        return None;
+    }
+    let (mut at, mut is_said) = (0, false);
+    while let Some(token) = sentence.tokens.get(at) {
+        // The 好 of 好像 is no yes.
+        let is_whole = |len: &usize| *len >= usize::from(token.phrase_len) || token.has(Cues::COURTESY);
+        let own = sentence.phrase(at, &[answer]).filter(is_whole);
+        is_said |= own.is_some();
+        let is_pause = token.is_pause() && !(answer == Meaning::Yes && token.is('?'));
+        match own.or_else(|| sentence.phrase(at, &[Meaning::Courtesy])).or(is_pause.then_some(1)) {
+            Some(len) => at += len,
+            None => break,
+        }
+    }
+    is_said.then_some(at)
+}
+
+/// "Yes, cancel it" and 好的订吧 agree and repeat the tool's own action. `is_pending` says which words the call has already.
+pub fn agrees(analysis: &Analysis, profile: &Profile, is_pending: impl Fn(usize) -> bool) -> bool {
+    const BALKING: Cues = Cues::any(&[
+        Cues::NEGATION,
+        Cues::QUESTION,
+        Cues::CONDITION,
+        Cues::HEDGE,
+        Cues::BUT,
+        Cues::RETRACTION,
+        Cues::OR,
+        Cues::FIRST,
+        Cues::ALSO,
+        Cues::CORRECTION,
+    ]);
+    let (sentence, end) = (&analysis.sentence, analysis.sentence.tokens.len());
+    let opening = past(sentence, Meaning::Yes);
+    let (mut at, mut has_own_verb) = (opening.unwrap_or(0), false);
+    while at < end {
+        let (token, verb) = (&sentence.tokens[at], Verb::at(sentence, at));
+        let is_own_verb = !token.actions.is_empty() && profile.has_verb(&verb);
+        // Without a yes, "cancel it" may call off the question itself.
+        has_own_verb |= is_own_verb && !token.actions.intersects(Actions::UNDOING);
+        let is_own = is_own_verb
+            || token.actions.classes().is_empty() && profile.is_word_at(sentence, at)
+            || token.has(Cues::PARTICLE | Cues::PLACEHOLDER)
+            || sentence.means(at, Meaning::Measure);
+        let is_harmless = is_pending(at)
+            || (is_own || !token.is_content()) && !analysis.marks(at).intersects(Marks::VALUE)
+            || is_own_verb;
+        match sentence
+            .phrase(at, &[Meaning::Yes, Meaning::Courtesy, Meaning::Suits])
+            .filter(|len| *len >= verb.span.len())
         {
             Some(len) => at += len,
+            None if is_harmless && !token.has(BALKING) && !token.is('?') => at = verb.span.end,
             None => return false,
         }
     }
-    said
+    let is_report = sentence.cues.intersects(Cues::PAST | Cues::REMARK);
+    opening.is_some() || has_own_verb && !is_report && analysis.clauses().iter().all(|clause| clause.act.orders())
 }
 
-/// The place among `count` items that the sentence points at, and the words that do.
-pub fn position(sentence: &Sentence, count: usize) -> Option<(Option<usize>, Span)> {
-    let (end, words) = (sentence.tokens.len(), sentence.trim(sentence.whole()));
-    let read = |at: usize| {
-        let number = || match values::read_start(Reader::Number, sentence, Span::new(at, end))? {
-            (Value::Number(number), to) => Some((number, to)),
-            _ => None,
-        };
-        let is_labelled = at > 0 && sentence.phrase(at - 1, &[Meaning::Label]).is_some();
-        // "First of all" and 第二天 pick nothing.
-        let is_unit =
-            |at: usize| sentence.meanings(Span::new(at, end)).any(|(meaning, _)| matches!(meaning, Meaning::Unit(_)));
-        let ordinal = values::read_ordinal(sentence, Span::new(at, end))
-            .filter(|(_, to)| !sentence.cues_at(at).contains(Cues::IDIOM) && !is_unit(*to));
-        let last = || sentence.phrase(at, &[Meaning::Final]).map(|len| (count as f64, at + len));
-        let (place, to) = ordinal
-            .or_else(last)
-            .or_else(|| number().filter(|(_, to)| is_labelled || (at, *to) == (words.start, words.end)))?;
-        let to = to + sentence.phrase(to, &[Meaning::Measure, Meaning::Choose]).unwrap_or(0);
-        Some(((1.0..=count as f64).contains(&place).then(|| place as usize - 1), Span::new(at, to)))
+/// Whether the turn calls the whole thing off: "actually keep it", "hmm no, leave it running", 算了不发了.
+pub fn refuses(analysis: &Analysis) -> bool {
+    let sentence = &analysis.sentence;
+    let noise = std::iter::successors(Some(0), |at| {
+        let is_noise = sentence.phrase(*at, &[Meaning::Hesitation, Meaning::Courtesy, Meaning::Instead]);
+        Some(at + is_noise.or(sentence.tokens.get(*at)?.is_pause().then_some(1))?)
+    });
+    let is_refusal = |at: usize| {
+        let cues = sentence.cues_at(at);
+        let says_no =
+            sentence.phrase(at, &[Meaning::No]).is_some_and(|len| len >= usize::from(sentence.tokens[at].phrase_len));
+        cues.intersects(Cues::PROHIBITION | Cues::DENIAL | Cues::RETRACTION)
+            && !cues.intersects(Cues::IDIOM | Cues::REQUEST)
+            || says_no
     };
-
-    words.indices().find_map(read).filter(|_| !sentence.cues.intersects(BALKS))
+    noise.take_while(|at| *at < sentence.tokens.len()).any(is_refusal) || sentence.cues.contains(Cues::RETRACTION)
 }
 
-/// The tokens outside `taken` that say something beyond choosing or correcting.
-pub fn telling_words(sentence: &Sentence, taken: &[Span]) -> Vec<usize> {
-    let (mut at, mut words) = (0, Vec::new());
-    while at < sentence.tokens.len() {
-        let is_taken = taken.iter().any(|span| span.has(at));
-        let empty = sentence
-            .phrase(at, &[Meaning::Choose, Meaning::Label, Meaning::Instead, Meaning::Courtesy])
-            .filter(|_| !is_taken);
-        words.extend((!is_taken && empty.is_none() && sentence.tokens[at].is_content()).then_some(at));
-        at += empty.unwrap_or(1);
-    }
-    words
+/// Whether the turn only plays for time: "hang on, let me look it up", 等等我想想怎么说.
+pub fn stalls(analysis: &Analysis) -> bool {
+    let sentence = &analysis.sentence;
+    let starts = analysis.clauses().iter().flat_map(|clause| clause.span.start..=clause.core.start);
+    let is_stall = |at: usize| {
+        let Some(len) = sentence.phrase(at, &[Meaning::Hesitation]) else { return false };
+        // "Sorry" and "just" open real answers too.
+        let is_clear = len > 1
+            || sentence.has(at, Cues::GERUND)
+            || sentence.tokens.get(at + 1).is_some_and(|next| next.is_pause()) && !sentence.has(at, Cues::COURTESY);
+        is_clear && !sentence.means(at, Meaning::Presents)
+    };
+    is_only(sentence, Meaning::Hesitation)
+        || [0].into_iter().chain(starts).filter(|at| *at < sentence.tokens.len()).any(is_stall)
 }
 
 /// Whether the sentence points back at something, or opens as a correction or a follow-up does.
 pub fn leans_on_earlier_turns(sentence: &Sentence) -> bool {
     sentence.cues.contains(Cues::REFERENCE) || sentence.phrase(0, &[Meaning::Instead]).is_some()
-}
-
-/// Whether the sentence opens by saying no, whatever follows.
-pub fn opens_with_refusal(sentence: &Sentence) -> bool {
-    let cues = sentence.cues_at(sentence.trim(sentence.whole()).start);
-    cues.intersects(Cues::PROHIBITION | Cues::DENIAL) && !cues.intersects(Cues::IDIOM | Cues::REQUEST)
 }

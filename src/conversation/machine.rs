@@ -40,8 +40,26 @@ pub enum Action {
     /// They are denied, or need an argument or a confirmation.
     Hold(Gate, Plan),
     AskWhich(Vec<Plan>),
-    Cancel(Plan, &'static str),
+    Cancel(Plan, Cancellation),
     Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cancellation {
+    ByUser,
+    Expired,
+    /// The registry no longer allows the call.
+    Gone,
+}
+
+impl Cancellation {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::ByUser => "the user cancelled",
+            Self::Expired => "the confirmation has expired",
+            Self::Gone => "the registry has changed, and no longer allows this call",
+        }
+    }
 }
 
 pub trait Rules {
@@ -73,7 +91,6 @@ impl State {
 
 /// `now` and `patience`, the life of a confirmation, are in milliseconds.
 pub fn step(state: State, event: Event, rules: &impl Rules, now: i64, patience: i64) -> (State, Action) {
-    const GONE: &str = "the registry has changed, and no longer allows this call";
     let hold = |gate: Gate, plan: Plan| match gate {
         Gate::Clear => (State::Idle, Action::Release(plan)),
         Gate::Denied => (State::Idle, Action::Hold(gate, plan)),
@@ -86,7 +103,7 @@ pub fn step(state: State, event: Event, rules: &impl Rules, now: i64, patience: 
     let consider = |plan: Plan, must_confirm: bool| match rules.refresh(plan.clone()) {
         Some(plan) if must_confirm && rules.gate(&plan) == Gate::Clear => hold(Gate::Confirm, plan),
         Some(plan) => hold(rules.gate(&plan), plan),
-        None => (State::Idle, Action::Cancel(plan, GONE)),
+        None => (State::Idle, Action::Cancel(plan, Cancellation::Gone)),
     };
     match (state, event) {
         (_, Event::Propose(plan)) => consider(plan, false),
@@ -97,14 +114,14 @@ pub fn step(state: State, event: Event, rules: &impl Rules, now: i64, patience: 
             (State::WaitingForChoice(options.clone()), Action::AskWhich(options))
         }
         (State::WaitingForChoice(mut options), Event::No) => {
-            (State::Idle, Action::Cancel(options.remove(0), "the user cancelled"))
+            (State::Idle, Action::Cancel(options.remove(0), Cancellation::ByUser))
         }
         (State::WaitingForArguments(plan) | State::WaitingForConfirmation { plan, .. }, Event::No) => {
-            (State::Idle, Action::Cancel(plan, "the user cancelled"))
+            (State::Idle, Action::Cancel(plan, Cancellation::ByUser))
         }
         (State::WaitingForArguments(plan), Event::Yes | Event::Unclear) => consider(plan, false),
         (State::WaitingForConfirmation { plan, expires }, Event::Yes) if now > expires => {
-            (State::Idle, Action::Cancel(plan, "the confirmation has expired"))
+            (State::Idle, Action::Cancel(plan, Cancellation::Expired))
         }
         (State::WaitingForConfirmation { expires, .. }, Event::Unclear) if now > expires => {
             (State::Idle, Action::Nothing)

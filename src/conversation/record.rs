@@ -39,6 +39,9 @@ pub struct Thread {
     pub last: Option<Redacted<Call>>,
     /// The list that it returned.
     pub items: Vec<Value>,
+    /// The list is that of the call before, and the latest call may have been a pick from it.
+    #[serde(default)]
+    pub is_after_list: bool,
     /// When that was, in milliseconds since 1970.
     pub last_at: i64,
 }
@@ -86,22 +89,34 @@ impl Thread {
     /// Notes the last of `calls`, and the list that its result is or holds.
     pub fn remember(&mut self, calls: &[Redacted<Call>], now: i64) {
         let Some(call) = calls.last() else { return };
-        let lists: Vec<_> = match &call.result {
-            Some(Value::Object(members)) => members.values().filter_map(Value::as_array).collect(),
-            result => result.iter().filter_map(Value::as_array).collect(),
-        };
         let mut size = 0;
         let fits = |item: &&Value| {
             size += item.to_string().len();
             size <= LARGEST_ITEMS
         };
-        self.items = if let [list] = lists[..] {
-            list.iter().take(MOST_ITEMS).take_while(fits).map(without_masks).collect()
-        } else {
-            Vec::new()
-        };
+        let list = call.result.as_ref().and_then(only_list);
+        // The list stays for one more call, so that a pick from it can be corrected.
+        let is_new_tool = self.last.as_ref().is_some_and(|last| last.tool != call.tool);
+        let is_kept = list.is_none() && is_new_tool != self.is_after_list;
+        self.is_after_list = is_kept && !self.items.is_empty();
+        if !is_kept {
+            self.items = list.into_iter().flatten().take(MOST_ITEMS).take_while(fits).map(without_masks).collect();
+        }
         (self.last, self.last_at) = (Some(call.without_outcome()), now);
     }
+}
+
+/// The list that `result` is or holds at any depth. Of several, it is the only one of objects.
+fn only_list(result: &Value) -> Option<&Vec<Value>> {
+    let (mut unread, mut lists) = (vec![result], Vec::new());
+    while let Some(value) = unread.pop() {
+        lists.extend(value.as_array().filter(|list| !list.is_empty()));
+        unread.extend(value.as_object().into_iter().flat_map(|members| members.values()));
+    }
+    if lists.len() > 1 {
+        lists.retain(|list| list[0].is_object());
+    }
+    lists.pop().filter(|_| lists.is_empty())
 }
 
 /// A field that has lost a secret must fill no param.

@@ -29,6 +29,9 @@ pub enum FailureCode {
 pub struct Failure {
     pub code: FailureCode,
     pub message: String,
+    /// The byte of `message` at which the tool's own words start, after its status.
+    #[serde(skip)]
+    pub quoted_from: usize,
     /// How long the tool's server has asked to be left alone.
     #[serde(skip)]
     pub retry_after: Option<Duration>,
@@ -41,11 +44,12 @@ impl FailureCode {
     }
 
     pub fn because(self, message: impl ToString) -> Failure {
-        Failure { code: self, message: message.to_string(), retry_after: None }
+        Failure { code: self, message: message.to_string(), quoted_from: 0, retry_after: None }
     }
 
     /// A failure with all that the tool said. The runner shortens that, once it has taken the secrets out.
     pub(super) fn quoting(self, status: impl Display, output: &[u8]) -> Failure {
-        self.because(format!("{status} {}", String::from_utf8_lossy(output).trim()).trim())
+        let message = format!("{status} {}", String::from_utf8_lossy(output).trim());
+        Failure { quoted_from: status.to_string().len(), ..self.because(message.trim()) }
     }
 }

@@ -1,9 +1,11 @@
 //! Adds to a candidate the values that its tier did not give: from other clauses, from the verb, from the call before.
 
-use super::{Doubt, Review};
+use super::surroundings::unit;
+use super::{Doubt, Review, Support};
 use crate::analysis::{Act, Verb};
-use crate::args::{Argument, fill_unique, regroup_dates};
-use crate::text::Cues;
+use crate::args::{Argument, Given, Kind, Param, fill_range, fill_unique, regroup_dates};
+use crate::text::{Cues, Meaning, Span};
+use crate::values::{Reader, Value};
 
 impl Review<'_> {
     pub(super) fn complete(&mut self) {
@@ -13,6 +15,11 @@ impl Review<'_> {
         let details = self.command.span(self.command.with_details());
         let mut spans = smallvec::SmallVec::from([self.request.body, details, self.command.whole()]);
         spans.dedup();
+        if self.candidate.matched.is_empty()
+            || self.open_params().any(|(param, _)| param.ty.reader() == Some(Reader::When))
+        {
+            self.complete_range(details);
+        }
         for within in spans {
             fill_unique(
                 self.params,
@@ -24,8 +31,84 @@ impl Review<'_> {
             );
         }
         regroup_dates(self.params, self.analysis, details, &mut self.candidate.arguments);
+        self.complete_money();
+        self.complete_recurrence(details);
         self.borrow();
         self.imply();
+    }
+
+    fn complete_range(&mut self, details: Span) {
+        let (signature, arguments) = (&self.tool.signature, &mut self.candidate.arguments);
+        let mut spans = [details, self.command.whole()].into_iter();
+        if let Some(range) = spans.find_map(|within| fill_range(signature, self.analysis, within, arguments)) {
+            self.range = range;
+            // The tagger's doubt was about which end is which, unless there is free text.
+            if self.free_text().next().is_none() {
+                self.candidate.support = Support { tagging: 1.0, roles: 1.0, ..self.candidate.support };
+            }
+        }
+    }
+
+    /// "£54.20" names its currency, and "80 cents" is 0.8 to a tool that counts dollars.
+    pub(super) fn complete_money(&mut self) {
+        let sentence = self.sentence;
+        for at in 0..self.candidate.arguments.len() {
+            let Argument { param, given: Given::Typed(Value::Number(amount), _), span } = self.candidate.arguments[at]
+            else {
+                continue;
+            };
+            let Some(unit) = unit(sentence, span).map(|unit| sentence.phrase_at(unit)) else { continue };
+            let usage = &self.profile.params[param];
+            match sentence.find_meaning(unit, |meaning| {
+                matches!(meaning, Meaning::Currency(_) | Meaning::Coin(_)).then_some(meaning)
+            }) {
+                Some((Meaning::Currency(code), _)) if !self.says_in(unit) || span.covers(unit) => {
+                    let lists = self.analysis.context.lists;
+                    let listed = |(index, param): (usize, &Param)| {
+                        Some((index, *lists.resolve(param.ty.list?, code.as_str()).first()?))
+                    };
+                    let currency =
+                        self.params.iter().enumerate().filter(|(index, _)| !self.is_filled(*index)).find_map(listed);
+                    self.candidate.arguments.extend(currency.map(|(param, code)| Argument {
+                        param,
+                        given: Given::Listed(code),
+                        span: unit,
+                    }));
+                }
+                Some((Meaning::Coin(parts), _))
+                    if usage.counts_money
+                        && !usage.units.contains(&sentence.root(unit.start))
+                        && !span.covers(unit) =>
+                {
+                    let span = span.with(unit);
+                    let given = Given::Typed(Value::Number(amount / f64::from(parts)), sentence.written(span));
+                    self.candidate.arguments[at] = Argument { param, given, span };
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// "A weekly reminder on Wednesday at 11" names the day apart from the repeat.
+    fn complete_recurrence(&mut self, within: Span) {
+        let has_day_param = self.params.iter().any(|param| matches!(param.ty.kind, Kind::Date | Kind::Datetime));
+        let is_rule = |argument: &Argument| matches!(argument.given, Given::Typed(Value::Recurrence(_), _));
+        let Some(at) = self.candidate.arguments.iter().position(is_rule).filter(|_| !has_day_param) else { return };
+        let Given::Typed(Value::Recurrence(rule), _) = self.candidate.arguments[at].given else { return };
+        for found in self.analysis.values().iter().filter(|found| within.covers(found.span)) {
+            let Value::When(when) = found.value else { continue };
+            let is_text = self.free_text().any(|text| text.span.overlaps(found.span));
+            let Some(rule) = rule.on(&when).filter(|_| !is_text) else { continue };
+            let (arguments, words) = (&mut self.candidate.arguments, self.sentence.written(found.span));
+            arguments[at].given = Given::Typed(Value::Recurrence(rule), words);
+            match arguments.iter_mut().find(|time| time.span == found.span) {
+                Some(time) => time.given = Given::Typed(Value::When(when.time_only()), words),
+                // Its time is left over, which the judge will see.
+                None if when.has_time() => {}
+                None => arguments.push(Argument { span: found.span, ..arguments[at] }),
+            }
+            return;
+        }
     }
 
     /// "…and the hallway off" repeats the earlier call with other values. "…and send its invoice" points at one.

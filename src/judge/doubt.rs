@@ -101,6 +101,7 @@ doubts! {
     Mended: UnexplainedWords, -0.5, "was read as a slip for another word; add an example of {tool} with it";
     HalfValue: LeftoverValue, VETO, "is part of a value that was not understood whole";
     LeftoverValue: LeftoverValue, -8.0, "is a value that no argument of {tool} takes; add a param, or mark an example";
+    LostRepeat: LeftoverValue, VETO, "repeats, and {tool} would run once; add a param of type `recurrence`";
     OldValue: LeftoverValue, -1.0, "is a value that no argument of {tool} takes; add such an example if it is the old one";
 
     // Its values.

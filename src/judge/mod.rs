@@ -3,6 +3,7 @@
 //! The judge reviews a candidate against the sentence, and against a profile of how its tool is usually asked for.
 //! The `checks` note evidence and doubts, and `confidence` weighs them.
 
+mod answer;
 mod binding;
 mod candidate;
 mod checks;
@@ -15,6 +16,7 @@ mod reason;
 mod review;
 mod surroundings;
 mod tidy;
+mod turn;
 mod verdict;
 
 use foldhash::HashMap;
@@ -26,7 +28,8 @@ pub use doubt::Doubt;
 pub use profile::Profile;
 pub use reason::Reason;
 pub use review::Review;
-pub use surroundings::is_percent;
+pub use surroundings::{has_inner_unit, is_percent};
+pub use turn::Pending;
 pub use verdict::{BoundCall, Calls, Refusal, Verdict};
 
 use crate::analysis::Context;

@@ -8,7 +8,7 @@ use super::{Candidate, Command, Doubt, Judge, Profile};
 use crate::analysis::{Act, Analysis, Clause, Verbs};
 use crate::args::{Argument, Given, Mention, Param, Type, mentions};
 use crate::catalog::{Catalog, Tool};
-use crate::text::{Sentence, Span, mended_word};
+use crate::text::{Meaning, Sentence, Span, mended_word};
 
 pub struct Review<'a> {
     pub(super) judge: &'a Judge,
@@ -26,6 +26,8 @@ pub struct Review<'a> {
     pub(super) verbs: Verbs,
     /// It has no action of its own, and repeats the earlier command's: "…and the hallway off".
     pub(super) is_elliptical: bool,
+    /// From the first to the last of the values that make its range, if they have been read as one.
+    pub(super) range: Span,
     pub(super) evidence: [f32; EVIDENCE],
     pub doubts: SmallVec<[(Doubt, Span); 6]>,
 }
@@ -47,6 +49,7 @@ impl<'a> Review<'a> {
             act: request.act,
             verbs: Verbs::new(),
             is_elliptical: false,
+            range: Span::default(),
             evidence: [0.0; EVIDENCE],
             doubts: SmallVec::new(),
         }
@@ -116,7 +119,26 @@ impl<'a> Review<'a> {
 
     /// Whether token `at` is part of an argument, or of what the author's own template matched.
     pub(super) fn is_explained(&self, at: usize) -> bool {
-        self.candidate.matched.has(at) || self.candidate.arguments.iter().any(|argument| argument.span.has(at))
+        self.candidate.matched.has(at)
+            || self.candidate.arguments.iter().any(|argument| argument.span.has(at))
+            || self.joins_range(at)
+    }
+
+    /// Whether token `at` is the "from", "until" or "starting" of its range.
+    fn joins_range(&self, at: usize) -> bool {
+        const JOINTS: [Meaning; 3] = [Meaning::To, Meaning::Starting, Meaning::Bound];
+        let is_near =
+            !self.range.is_empty() && Span::new(self.range.start.saturating_sub(3), self.range.end + 2).has(at);
+        if !is_near || at >= self.sentence.tokens.len() {
+            return false;
+        }
+        let start = self.sentence.phrase_start(at);
+        self.sentence.phrase(start, &JOINTS).is_some_and(|len| {
+            let is_dated = |argument: &&Argument| self.range.covers(argument.span);
+            self.said()
+                .filter(is_dated)
+                .any(|date| date.span.end == start || (start + len..=start + len + 1).contains(&date.span.start))
+        })
     }
 
     pub(super) fn clause_of(&self, at: usize) -> &'a Clause {

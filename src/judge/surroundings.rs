@@ -24,11 +24,12 @@ pub fn follower(sentence: &Sentence, clause: &Clause, span: Span) -> Option<usiz
     (span.end..clause.core.end).find(|at| !sentence.tokens[*at].is_pause() && !sentence.is_glue(*at))
 }
 
-/// The unit before or after a number.
+/// The unit before, inside or after a number.
 pub fn unit(sentence: &Sentence, span: Span) -> Option<usize> {
     let symbol = |at: usize| matches!(sentence.tokens.get(at)?.kind, TokenKind::Symbol(_)).then_some(at);
-    let places = [symbol(span.start.wrapping_sub(1)), Some(span.end), symbol(span.end - 1)];
-    places.into_iter().flatten().find(|at| sentence.has(*at, Cues::UNIT))
+    // The unit of 三块五 and "12 dollars and 50 cents" is inside the number.
+    let places = span.indices().chain(symbol(span.start.wrapping_sub(1))).chain([span.end]);
+    places.into_iter().find(|at| sentence.has(*at, Cues::UNIT))
 }
 
 /// The word that gives `span` its role: "from", 以下.
@@ -72,4 +73,12 @@ pub fn amount(sentence: &Sentence, clause: &Clause, span: Span) -> Option<Amount
 
 pub fn is_percent(sentence: &Sentence, span: Span) -> bool {
     span.indices().any(|at| sentence.phrase(at, &[Meaning::Percent, Meaning::PartsOf]).is_some())
+}
+
+pub fn is_currency(sentence: &Sentence, at: usize) -> bool {
+    sentence.meanings(sentence.phrase_at(at)).any(|(meaning, _)| matches!(meaning, Meaning::Currency(_)))
+}
+
+pub fn has_inner_unit(sentence: &Sentence, span: Span) -> bool {
+    span.indices().any(|at| sentence.has(at, Cues::UNIT))
 }

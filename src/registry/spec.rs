@@ -201,6 +201,8 @@ pub struct ParamSpec {
     pub pattern: Option<Text>,
     /// The type of an array's items.
     pub items: Option<Box<ParamSpec>>,
+    /// Which day a date means when it names no week or year. Without this, the tool's examples decide.
+    pub prefer: Option<Tense>,
     /// The question that asks for it.
     pub ask: Option<Wording>,
     /// Masked in the audit log and in history, and never learned.
@@ -219,9 +221,17 @@ pub enum KindSpec {
     Time,
     Datetime,
     Duration,
+    Recurrence,
     Email,
     Url,
     Array,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Tense {
+    Past,
+    Future,
 }
 
 /// One text for every language, or one for each.

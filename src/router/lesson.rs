@@ -5,7 +5,7 @@ use crate::analysis::Analysis;
 use crate::args::{Argument, Given, bind, mentions};
 use crate::catalog::Example;
 use crate::registry::spec::Learn;
-use crate::text::{Sentence, Span};
+use crate::text::Span;
 use crate::tiers::Tier;
 
 /// A longer sentence is a letter, not a command.
@@ -36,7 +36,7 @@ impl Cascade<'_> {
                 bind(&tool.signature, given, &analysis).is_ok_and(|bound| bound.args.get(&param.name) == Some(value))
             };
             let quoted =
-                value.as_str().filter(|_| param.ty.is_text()).and_then(|value| find_words(&analysis.sentence, value));
+                value.as_str().filter(|_| param.ty.is_text()).and_then(|value| analysis.sentence.find_words(value));
             let mentioned = mentions(&param.ty, &analysis, analysis.hits(), analysis.sentence.whole())
                 .into_iter()
                 .map(|mention| (mention.span, mention.given));
@@ -53,12 +53,7 @@ impl Cascade<'_> {
         let marks = marks.into_iter().map(|(span, param)| (analysis.sentence.origin(span), param)).collect();
         Some(Learned {
             tool: tool.name.to_string(),
-            example: Example { text: text.clone(), marks }.written(&tool.signature),
+            example: Example { text: text.clone(), marks, range: None }.written(&tool.signature),
         })
     }
-}
-
-fn find_words(sentence: &Sentence, words: &str) -> Option<Span> {
-    let plain = Sentence::plain_form(words);
-    sentence.plain.match_indices(&plain).find_map(|(at, _)| sentence.whole_words(at..at + plain.len()))
 }

@@ -3,7 +3,7 @@
 use super::{Cascade, Router};
 use crate::analysis::Analysis;
 use crate::args::{Args, Kind, MaskedArgs, Param};
-use crate::catalog::{Tool, ToolId};
+use crate::catalog::{Tool, ToolId, as_words};
 use crate::text::Sentence;
 
 /// A sentence with this chance of being for a tool may hold that tool's secret.
@@ -49,9 +49,5 @@ fn names_secret(sentence: &Sentence, params: &[Param]) -> bool {
 }
 
 fn says(sentence: &Sentence, name: &str) -> bool {
-    let spaced = Sentence::plain_form(&name.replace('_', " "));
-    let mut places = [Sentence::plain_form(name), spaced]
-        .into_iter()
-        .flat_map(|name| sentence.plain.match_indices(&name).map(|(at, name)| at..at + name.len()).collect::<Vec<_>>());
-    places.any(|bytes| sentence.whole_words(bytes).is_some())
+    sentence.find_words(name).or_else(|| sentence.find_words(&as_words(name))).is_some()
 }

@@ -1,10 +1,12 @@
 //! Words plans and decisions as replies.
 
 use crate::api::{Call, Reply, Status};
-use crate::args::as_text;
+use crate::args::Type;
 use crate::conversation::{Gate, Gatekeeper, Plan, Rules};
+use crate::execute::{Failure, FailureCode};
 use crate::judge::{BoundCall, Refusal};
 use crate::router::{Decision, Outcome, Router};
+use crate::text::language::Language;
 use crate::tiers::Tier;
 use crate::tiers::fuzzy::Scored;
 
@@ -16,7 +18,10 @@ pub fn from_decision(keeper: Gatekeeper, text: &str, decision: Decision) -> Repl
             at_gate(keeper, keeper.gate(&plan), plan)
         }
         Outcome::Ambiguous(tier, options) => ambiguous(keeper, readings(keeper.router, tier, options, text)),
-        Outcome::NoMatch(refusal) => no_match(keeper.router, refusal),
+        Outcome::NoMatch(refusal) => {
+            let words = refusal.reason.is_llm_failure().then(|| Language::of(text).speech.no_model.into());
+            Reply { reply: words, ..no_match(keeper.router, refusal) }
+        }
     };
     reply.revision = Some(keeper.router.revision);
     reply.add_explanation(decision.explanation);
@@ -66,7 +71,7 @@ pub fn at_gate(keeper: Gatekeeper, gate: Gate, mut plan: Plan) -> Reply {
                 let policy = keeper.policy(call).filter(|policy| !policy.allows(keeper.roles))?;
                 policy
                     .denied_text(language, keeper.router.masked(&call.tool, &call.args))
-                    .or_else(|| Some(language.denied.replace("{}", &call.tool)))
+                    .or_else(|| Some(language.speech.denied.into()))
             };
             Reply {
                 reply: plan.calls.iter().find_map(refusal),
@@ -83,17 +88,16 @@ pub fn at_gate(keeper: Gatekeeper, gate: Gate, mut plan: Plan) -> Reply {
             Reply { question, missing, ..of_plan(Status::NeedsArgs, plan) }
         }
         Gate::Confirm => {
-            let ask = |call: &Call| {
-                let policy = keeper.policy(call)?;
-                let exactly = || language.ask_to_confirm.replace("{}", &masked(keeper.router, call).to_string());
-                Some(
-                    policy.confirm_text(language, keeper.router.masked(&call.tool, &call.args)).unwrap_or_else(exactly),
-                )
-            };
-            Reply {
-                question: Some(plan.calls.iter().filter_map(ask).collect::<Vec<_>>().join(" ")),
-                ..of_plan(Status::NeedsConfirmation, plan)
-            }
+            let own =
+                |call: &Call| keeper.policy(call)?.confirm_text(language, keeper.router.masked(&call.tool, &call.args));
+            let unworded = plan.calls.iter().filter(|call| own(call).is_none());
+            let said: Vec<_> = unworded
+                .map(|call| catalog.say_call(&call.tool, &masked(keeper.router, call).args, language))
+                .collect();
+            let others = (!said.is_empty())
+                .then(|| language.speech.ask_to_confirm.replace("{}", &said.join(language.speech.and)));
+            let question = plan.calls.iter().filter_map(own).chain(others).collect::<Vec<_>>().join(" ");
+            Reply { question: Some(question), ..of_plan(Status::NeedsConfirmation, plan) }
         }
     }
 }
@@ -105,17 +109,18 @@ pub fn ambiguous(keeper: Gatekeeper, mut options: Vec<Plan>) -> Reply {
     }
     let calls: Vec<_> = options.iter().map(|option| masked(keeper.router, &option.calls[0])).collect();
     let calls = || calls.iter();
+    let (catalog, language) =
+        (&keeper.router.catalog, options.first().map(|option| option.tongue).unwrap_or_default().language());
     let label = |call: &Call| {
-        let differs =
-            |(name, value): &(&String, &serde_json::Value)| calls().any(|other| other.args.get(*name) != Some(value));
-        let values = call.args.iter().filter(differs).map(|(_, value)| as_text(value));
-        if calls().all(|other| other.tool == call.tool) {
-            values.collect::<Vec<_>>().join(" / ")
-        } else {
-            call.tool.to_string()
-        }
+        let Some(tool) = catalog.find(&call.tool).filter(|_| calls().all(|other| other.tool == call.tool)) else {
+            return catalog.say_tool(&call.tool, language);
+        };
+        // The words that the user said are the same for each, so the values themselves are named.
+        let differs = |name: &String| calls().any(|other| other.args.get(name) != call.args.get(name));
+        let names = catalog[tool].signature.params.iter().map(|param| &param.name).filter(|name| differs(name));
+        let values = names.filter_map(|name| Some(catalog.say_value(&Type::default(), call.args.get(name)?, language)));
+        values.collect::<Vec<_>>().join(language.speech.comma).replace('_', " ")
     };
-    let language = options.first().map(|option| option.tongue).unwrap_or_default().language();
     let total = options.iter().filter_map(|option| option.confidence).sum::<f32>().max(1.0);
     let candidate = |(option, call): (&Plan, &Call)| Scored {
         tool: call.tool.clone(),
@@ -125,8 +130,42 @@ pub fn ambiguous(keeper: Gatekeeper, mut options: Vec<Plan>) -> Reply {
     Reply {
         status: Status::Ambiguous,
         tier: options.first().and_then(|option| option.tier),
-        question: Some(language.ask_which.replace("{}", &calls().map(label).collect::<Vec<_>>().join(language.or))),
+        question: Some(
+            language.speech.ask_which.replace("{}", &calls().map(label).collect::<Vec<_>>().join(language.speech.or)),
+        ),
         candidates: Some(options.iter().zip(calls()).map(candidate).collect()),
         ..Reply::default()
     }
+}
+
+/// What to tell the user of a failure. Its `message` is for the host.
+pub fn of_failure(failure: &Failure, language: &Language) -> String {
+    let speech = &language.speech;
+    match failure.code {
+        FailureCode::OutcomeUnknown => speech.unknown_outcome,
+        FailureCode::Transient | FailureCode::RateLimited | FailureCode::CircuitOpen => speech.busy,
+        FailureCode::Denied => speech.denied,
+        FailureCode::BadArguments | FailureCode::Fatal | FailureCode::AuditFailed | FailureCode::Skipped => {
+            speech.failed
+        }
+    }
+    .into()
+}
+
+/// Asks what to change, with the tool's own explanation if that is a plain sentence in the user's language.
+pub fn ask_to_correct(failure: &Failure, language: &Language) -> String {
+    const LONGEST: usize = 200;
+    let said = failure.message.get(failure.quoted_from..).unwrap_or_default().trim();
+    let json = serde_json::from_str::<serde_json::Value>(said).unwrap_or_default();
+    let members = ["/message", "/error/message", "/error", "/detail", "/errmsg", "/msg"];
+    let words = members
+        .into_iter()
+        .find_map(|member| json.pointer(member)?.as_str())
+        .unwrap_or(said)
+        .trim_end_matches(['.', '。']);
+    let is_plain = !words.is_empty()
+        && words.len() <= LONGEST
+        && !words.contains(['{', '<', '`', '_', '\n'])
+        && language.is_of(words);
+    if is_plain { language.speech.ask_to_correct.replace("{}", words) } else { language.speech.ask_to_change.into() }
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::{Actions, Cues};
 
@@ -18,6 +18,7 @@ pub enum Unit {
     Week,
     Fortnight,
     Month,
+    Quarter,
     Year,
 }
 
@@ -31,6 +32,55 @@ pub enum DayPart {
     /// "pm" and the afternoon.
     Afternoon,
     Night,
+}
+
+/// What items are compared by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Aspect {
+    Price,
+    Time,
+    Length,
+    Distance,
+    Rating,
+    Size,
+}
+
+/// How a holiday's date is found in any year.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(untagged)]
+pub enum Holiday {
+    Fixed {
+        month: i8,
+        day: i8,
+    },
+    /// Days after the `nth` such weekday of a month. Monday is 0.
+    Counted {
+        month: i8,
+        nth: i8,
+        weekday: u8,
+        after: i8,
+    },
+    Easter {
+        after_easter: i8,
+    },
+}
+
+/// A standard name from a language's tables: an IANA zone, or an ISO 4217 currency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Code(&'static String);
+
+impl Code {
+    pub fn as_str(self) -> &'static str {
+        self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Code {
+    /// The tables are read once, and last as long as the program.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|name| Self(Box::leak(Box::new(name))))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -55,6 +105,19 @@ pub enum Meaning {
     Final,
     /// Plays for time, and answers nothing: "hold on".
     Hesitation,
+    /// Approves of the value beside it: "works for me", 可以.
+    Suits,
+    /// Leads up to an answer: "call it", 就说.
+    Presents,
+    /// Counts a position from the end: "to last", 倒数.
+    FromEnd,
+    /// Picks the item with the least or the most of something: "cheapest", 最晚.
+    Least(Aspect),
+    Most(Aspect),
+    /// In a field's name, shows what it holds.
+    FieldOf(Aspect),
+    /// Says that something is about to be done: "I will call", 我来查.
+    Promise,
     /// What a model writes for a value that it does not have.
     Unknown,
     /// Speaks of getting up: "wake", 起床.
@@ -94,12 +157,19 @@ pub enum Meaning {
     Difference,
     /// Shows that a lone Chinese numeral counts something: 个.
     Measure,
+    Currency(Code),
+    /// One part in this many of a currency: "cents", 毛.
+    Coin(u8),
+    /// A unit after which a bare digit counts tenths: the 块 of 三块五.
+    TakesTenths,
 
     Unit(Unit),
     /// A unit that counts only after digits: the h of 1h30m.
     ShortUnit(Unit),
     /// A unit that other words make sure: 分.
     WeakUnit(Unit),
+    /// Counts days by their nights, and is as weak a unit.
+    Nights,
     Now,
     /// A day counted from today.
     Day(i8),
@@ -142,7 +212,43 @@ pub enum Meaning {
     In,
     Later,
     Ago,
-    /// Names a time that no single instant stands for: "every", "EST", 农历.
+    Holiday(Holiday),
+    Zone(Code),
+    /// Opens a quarter's number, as the Q of Q4 does.
+    QuarterMark,
+    /// The first or second half of a year, from 0.
+    HalfYear(u8),
+    /// A weekday that stands for two days.
+    Weekend,
+    /// The first (1) or last (-1) day of the month or year beside it: "end of", 底.
+    Edge(i8),
+    /// The last day of this month or year, unless another is named: 月底.
+    LastDayOf(Unit),
+    /// The length after it ends today (-1), or starts today (1): "the past", 未来.
+    Rolling(i8),
+    /// The period ends today: "so far", 以来.
+    SoFar,
+    /// This week, month or year so far: "ytd".
+    ToDate(Unit),
+    /// Marks the date beside it as a start: "leaving on", 开始.
+    Starting,
+    /// Marks it as an end: "back on", 为止.
+    Ending,
+    /// In a param's name, shows that it is a range's start or its end.
+    StartName,
+    EndName,
+    /// In the name of a range's end, shows that this is another day than its start: "checkout".
+    LaterName,
+    Every,
+    /// Skips one each time: the "other" of "every other day".
+    Alternate,
+    /// Once in this many units: "fortnightly".
+    Repeating(Unit, u8),
+    /// Repeats on these days, a bit for each from Monday on: "Mondays", 工作日.
+    OnDays(u8),
+    /// The same, but only after "every": "weekday".
+    EveryDays(u8),
+    /// Names a time or an amount that no single value stands for: "twice a week", 农历.
     Elusive,
 }
 
@@ -179,12 +285,33 @@ impl Meaning {
                 | Courtesy
                 | Final
                 | Hesitation
+                | Suits
+                | Presents
+                | FromEnd
+                | Least(_)
+                | Most(_)
+                | FieldOf(_)
+                | Promise
                 | Unknown
                 | Waking
                 | Other
                 | Progress
                 | Target
                 | Difference
+                | Currency(_)
+                | Coin(_)
+                | TakesTenths
+                | QuarterMark
+                | Edge(_)
+                | Rolling(_)
+                | SoFar
+                | Starting
+                | Ending
+                | StartName
+                | EndName
+                | LaterName
+                | Alternate
+                | EveryDays(_)
         )
     }
 
@@ -194,7 +321,8 @@ impl Meaning {
             Cue(cues) => cues,
             Action(Actions::LIGHT) => Cues::FILLER,
             Numeral(_) | Ordinal(_) | Scale(_) | Half | Quarter | Unit(_) | Now | Day(_) | DayAndPart(..) | Part(_)
-            | Hour(_) | Weekday(_) | Period(..) | Elusive | EndOfDay | WeekOf => Cues::VALUE,
+            | Hour(_) | Weekday(_) | Period(..) | Elusive | EndOfDay | WeekOf | Month(_) | Holiday(_) | Zone(_)
+            | HalfYear(_) | LastDayOf(_) | ToDate(_) | Every | Repeating(..) | OnDays(_) => Cues::VALUE,
             _ => Cues::empty(),
         }
     }

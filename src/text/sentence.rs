@@ -283,6 +283,12 @@ impl<'a> Sentence<'a> {
         Span::new(start, self.tokens.partition_point(|token| token.origin().start < bytes.end).max(start))
     }
 
+    /// Where the sentence first has `words`, whole.
+    pub fn find_words(&self, words: &str) -> Option<Span> {
+        let plain = Self::plain_form(words);
+        self.plain.match_indices(&plain).find_map(|(at, _)| self.whole_words(at..at + plain.len()))
+    }
+
     /// The tokens of these bytes of the plain form, if they are whole words.
     #[inline]
     pub fn whole_words(&self, bytes: Range<usize>) -> Option<Span> {

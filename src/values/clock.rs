@@ -19,6 +19,7 @@ pub struct Clock {
 }
 
 impl Clock {
+    pub const FIRST_SECOND: Self = Self { hour: 0, seconds: 0, ..Self::LAST_SECOND };
     pub const LAST_SECOND: Self = Self { hour: 23, seconds: 3599, exact: true, part: None, offset: None };
 
     fn new(hour: u16, seconds: i32) -> Self {

@@ -54,6 +54,14 @@ impl<'a> Cursor<'a> {
         Some(result)
     }
 
+    /// The same, where the words so far show that such a value comes next.
+    pub fn expecting<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.attempt(|c| {
+            c.expected = true;
+            rule(c)
+        })
+    }
+
     #[inline]
     pub fn take<T>(&mut self, pick: impl Fn(Meaning) -> Option<T>) -> Option<T> {
         self.token().filter(|token| token.kinds != 0)?;
@@ -81,6 +89,11 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn follows(&self, wanted: &[Meaning]) -> bool {
         self.sentence.follows(self.at, wanted)
+    }
+
+    /// Whether the words just read end with a phrase of this meaning, even inside a longer one.
+    pub fn ends_with(&self, wanted: Meaning) -> bool {
+        (1..=self.at.min(2)).any(|len| self.sentence.phrase(self.at - len, &[wanted]) == Some(len))
     }
 
     pub fn mark(&mut self, mark: char) -> Option<()> {

@@ -1,5 +1,7 @@
 //! Days as people name them, before a calendar says which they are.
 
+use jiff::civil::Date;
+
 use super::cursor::{Cursor, take};
 use super::number::{self, field};
 use crate::text::{Meaning::*, TokenKind, Unit};
@@ -15,7 +17,11 @@ pub struct Written {
 }
 
 impl Written {
-    fn new(year: Option<i16>, month: Option<u16>, day: u16) -> Option<Self> {
+    pub fn of(day: Date) -> Self {
+        Self { year: Some(day.year()), month: Some(day.month()), day: day.day(), ambiguous: false }
+    }
+
+    pub fn new(year: Option<i16>, month: Option<u16>, day: u16) -> Option<Self> {
         let valid = month.is_none_or(|month| (1..=12).contains(&month)) && (1..=31).contains(&day);
         valid.then(|| Self { year, month: month.map(|month| month as i8), day: day as i8, ambiguous: false })
     }
@@ -52,6 +58,9 @@ fn numeric(c: &mut Cursor) -> Option<Written> {
     if first.len() == 8 && (first.starts_with("19") || first.starts_with("20")) && c.expected {
         return Written::new(first[..4].parse().ok(), number(&first[4..6]), number(&first[6..])?);
     }
+    if let Some(date) = c.attempt(|c| spaced(c, first)) {
+        return Some(date);
+    }
     let separator = ['-', '/', '.'].into_iter().find(|mark| c.joint(*mark).is_some())?;
     let second = c.digits()?;
     let third = c.attempt(|c| c.joint(separator).and(c.digits()));
@@ -77,6 +86,13 @@ fn numeric(c: &mut Cursor) -> Option<Written> {
     }
 }
 
+/// 2027 01 05, of which the `year` has been read.
+fn spaced(c: &mut Cursor, year: &str) -> Option<Written> {
+    (year.len() == 4 && (year.starts_with("19") || year.starts_with("20"))).then_some(())?;
+    let mut pair = || c.digits().filter(|digits| digits.len() == 2)?.parse().ok();
+    Written::new(year.parse().ok(), Some(pair()?), pair()?)
+}
+
 /// Two digits are a year from 1969 to 2068, as POSIX reads them.
 fn full_year(digits: &str) -> Option<i16> {
     let year: i16 = digits.parse().ok()?;
@@ -94,7 +110,9 @@ fn fields(c: &mut Cursor) -> Option<Written> {
     let month = c.attempt(|c| field(c, 1..=12).filter(|_| c.eat(Field(Unit::Month)).is_some()));
     let day = field(c, 1..=31)?;
     let closed = c.eat(Field(Unit::Day)).is_some();
-    let sure = month.is_some() || closed && !c.sees(Numbered);
+    // The 一 of 三月一个月 counts something.
+    let is_count = !closed && take!({ *c }, Measure | Unit(_) | Field(Unit::Hour) => ()).is_some();
+    let sure = month.is_some() && !is_count || closed && !c.sees(Numbered);
     (sure && (year.is_none() || month.is_some())).then(|| Written::new(year.flatten(), month, day))?
 }
 
@@ -109,6 +127,8 @@ fn named_month(c: &mut Cursor) -> Option<Written> {
     };
     let leading_year =
         c.attempt(|c| c.digits().filter(|digits| digits.len() == 4).and_then(full_year).inspect(|_| gap(c)));
+    // The 12 of "March 8-12" is a day, where that of "Mar-8-12" is a year.
+    let is_hyphenated = c.sentence.tokens.get(c.at + 1).is_some_and(|next| next.is('-') || next.is('/'));
     let (month, day) = if let Some(month) = month(c) {
         gap(c);
         (month, day(c)?)
@@ -120,7 +140,7 @@ fn named_month(c: &mut Cursor) -> Option<Written> {
     };
     let year = leading_year.or_else(|| {
         c.attempt(|c| {
-            let joined = c.joint('-').or_else(|| c.joint('/')).is_some();
+            let joined = c.joint('-').or_else(|| c.joint('/')).is_some() && is_hyphenated;
             gap(c);
             c.word("of");
             year(c, joined)
@@ -129,7 +149,7 @@ fn named_month(c: &mut Cursor) -> Option<Written> {
     Written::new(year, Some(month), day)
 }
 
-fn year(c: &mut Cursor, short_too: bool) -> Option<i16> {
+pub fn year(c: &mut Cursor, short_too: bool) -> Option<i16> {
     if let Some(digits) = c.digits() {
         return full_year(digits).filter(|year| (short_too || digits.len() == 4) && *year >= 1000);
     }
@@ -146,6 +166,7 @@ fn year(c: &mut Cursor, short_too: bool) -> Option<i16> {
 fn day_alone(c: &mut Cursor) -> Option<Written> {
     (c.word("the").is_some() || c.expected || c.follows(&[Glue])).then_some(())?;
     let day = c.attempt(|c| if c.at_han() { None } else { number::ordinal(c) })?;
-    let counts = c.token().is_some_and(|next| next.is_content()) && super::clock::clock(&mut { *c }, false).is_none();
+    let goes_on = c.sees(To) || super::clock::clock(&mut { *c }, false).is_some();
+    let counts = c.token().is_some_and(|next| next.is_content()) && !goes_on;
     (!counts && !c.sees(Numeral(1))).then(|| Written::new(None, None, day as u16))?
 }

@@ -12,6 +12,8 @@ pub struct Length {
     pub(super) months: f64,
     pub(super) days: f64,
     pub(super) seconds: f64,
+    /// Its days were counted as nights, so a stay ends on the day after the last.
+    pub(super) in_nights: bool,
 }
 
 impl Length {
@@ -20,10 +22,21 @@ impl Length {
         (self.months == 0.0).then(|| ((self.days * SECONDS_IN_A_DAY + self.seconds) * 1e6).round() / 1e6)
     }
 
-    pub(super) const WEEK: Self = Self { months: 0.0, days: 7.0, seconds: 0.0 };
+    pub(super) const WEEK: Self = Self { months: 0.0, days: 7.0, seconds: 0.0, in_nights: false };
+
+    pub(super) fn of(count: f64, unit: Unit) -> Self {
+        let mut length = Self::default();
+        length.add(count, unit);
+        length
+    }
+
+    /// Whether it is whole days, weeks or months, with no hours.
+    pub fn is_in_days(self) -> bool {
+        self.seconds == 0.0 && self.days.fract() == 0.0
+    }
 
     pub(super) fn backwards(self) -> Self {
-        Self { months: -self.months, days: -self.days, seconds: -self.seconds }
+        Self { months: -self.months, days: -self.days, seconds: -self.seconds, ..self }
     }
 
     /// The same length in whole months, whole days and seconds.
@@ -44,6 +57,7 @@ impl Length {
             Unit::Week => (&mut self.days, 7.0),
             Unit::Fortnight => (&mut self.days, 14.0),
             Unit::Month => (&mut self.months, 1.0),
+            Unit::Quarter => (&mut self.months, 3.0),
             Unit::Year => (&mut self.months, 12.0),
         };
         *field += count * size;
@@ -51,12 +65,11 @@ impl Length {
 }
 
 pub fn length(c: &mut Cursor) -> Option<Length> {
-    let mut length = Length::default();
     let (count, mut unit) = c.attempt(part)?;
-    length.add(count, unit);
+    let mut length = Length { in_nights: c.ends_with(Meaning::Nights), ..Length::of(count, unit) };
     loop {
         let smaller = |c: &mut Cursor| {
-            c.mark(',');
+            c.mark(',').or_else(|| c.joint('-'));
             c.eat(Meaning::Plus);
             part(c).filter(|(_, next)| *next < unit)
         };
@@ -97,6 +110,7 @@ fn part(c: &mut Cursor) -> Option<(f64, Unit)> {
         Meaning::Unit(unit) => Some((unit, true)),
         Meaning::ShortUnit(unit) if short => Some((unit, true)),
         Meaning::WeakUnit(unit) => Some((unit, expected)),
+        Meaning::Nights => Some((Unit::Day, expected || after_digits)),
         _ => None,
     });
     let (unit, sure) = unit?;

@@ -1,15 +1,20 @@
 //! Finds numbers, durations, dates and addresses in a sentence, and resolves them.
 
 mod address;
+mod calendar;
 mod clock;
 mod cursor;
 mod day;
 mod length;
 mod number;
+mod period;
+mod recurrence;
 mod resolve;
 mod when;
 
+pub use calendar::Side;
 pub use length::Length;
+pub use recurrence::Recurrence;
 pub use resolve::{Present, Unresolved};
 pub use when::When;
 
@@ -25,6 +30,7 @@ pub enum Reader {
     Number,
     Duration,
     When,
+    Recurrence,
     Email,
     Url,
     Boolean,
@@ -35,10 +41,11 @@ pub enum Value {
     Number(f64),
     Duration(Length),
     When(When),
+    Recurrence(Recurrence),
     Email,
     Url,
     Boolean(bool),
-    /// Names an amount or a time, but no single one: "every day", 十多万.
+    /// Names an amount or a time, but no single one: "twice a week", 十多万.
     Elusive,
 }
 
@@ -48,6 +55,7 @@ impl Value {
             Self::Number(_) => Reader::Number,
             Self::Duration(_) => Reader::Duration,
             Self::When(_) => Reader::When,
+            Self::Recurrence(_) => Reader::Recurrence,
             Self::Email => Reader::Email,
             Self::Url => Reader::Url,
             Self::Boolean(_) => Reader::Boolean,
@@ -67,13 +75,15 @@ pub struct Found {
 impl Found {
     /// Whether it plainly speaks of a day or time, even one that cannot be resolved.
     pub fn is_date(&self) -> bool {
-        !self.weak && matches!(self.value, Value::When(_) | Value::Elusive)
+        !self.weak && matches!(self.value, Value::When(_) | Value::Recurrence(_) | Value::Elusive)
     }
 }
 
 /// The longest value of this kind that starts `span`, and the token where it ends.
 pub fn read_start(reader: Reader, sentence: &Sentence, span: Span) -> Option<(Value, usize)> {
-    if matches!(reader, Reader::Number | Reader::Duration | Reader::When) && !leads_to_a_heart(sentence, span) {
+    if matches!(reader, Reader::Number | Reader::Duration | Reader::When | Reader::Recurrence)
+        && !leads_to_a_heart(sentence, span)
+    {
         return None;
     }
     let (value, end) = read(reader, Cursor::new(sentence, span, false))?;
@@ -103,6 +113,7 @@ fn read(reader: Reader, mut cursor: Cursor) -> Option<(Value, usize)> {
         Reader::Number => Value::Number(number::quantity(&mut cursor)?),
         Reader::Duration => Value::Duration(length::length(&mut cursor)?),
         Reader::When => Value::When(when::when(&mut cursor)?),
+        Reader::Recurrence => Value::Recurrence(recurrence::recurrence(&mut cursor)?),
         Reader::Email => address::email(&mut cursor).map(|()| Value::Email)?,
         Reader::Url => address::url(&mut cursor).map(|()| Value::Url)?,
         Reader::Boolean => Value::Boolean(cursor::take!(cursor, Meaning::Boolean(value) => value)?),
@@ -129,8 +140,10 @@ pub fn scan(sentence: &Sentence, span: Span) -> Vec<Found> {
         let near = leads_to_a_heart(sentence, Span::new(at, span.end));
         let readers: &[Reader] = match (addresses, near) {
             (false, false) => &[],
-            (false, true) => &[Reader::When, Reader::Duration, Reader::Number],
-            (true, _) => &[Reader::Email, Reader::Url, Reader::When, Reader::Duration, Reader::Number],
+            (false, true) => &[Reader::When, Reader::Recurrence, Reader::Duration, Reader::Number],
+            (true, _) => {
+                &[Reader::Email, Reader::Url, Reader::When, Reader::Recurrence, Reader::Duration, Reader::Number]
+            }
         };
         let next = longest(readers, sentence, Span::new(at, span.end));
         at = next.as_ref().map_or(at + 1, |next| next.span.end);
@@ -162,9 +175,13 @@ fn longest(readers: &[Reader], sentence: &Sentence, rest: Span) -> Option<Found>
     if readers.is_empty() || first.is_pause() || !may_start(sentence, rest.start) {
         return None;
     }
-    let elusive = sentence.meanings(rest).find(|(meaning, _)| *meaning == Meaning::Elusive);
+    // "Every" or a zone that nothing completes still shows that the time beside it is not the whole of it.
+    let is_elusive = |meaning| matches!(meaning, Meaning::Elusive | Meaning::Every | Meaning::Zone(_)).then_some(());
+    let elusive = sentence.find_meaning(rest, is_elusive).map(|((), len)| rest.start + len);
+    let mut rough = Cursor::new(sentence, Span::new(rest.start, rest.end.min(rest.start + LONGEST_VALUE)), false);
+    let elusive = elusive.or_else(|| number::approximation(&mut rough).map(|()| rough.at));
     let readings = readers.iter().filter_map(|&reader| read_start(reader, sentence, rest));
-    let readings = readings.chain(elusive.map(|(_, len)| (Value::Elusive, rest.start + len)));
+    let readings = readings.chain(elusive.map(|end| (Value::Elusive, end)));
     let (mut value, mut end) = readings.reduce(|best, next| if next.1 > best.1 { next } else { best })?;
 
     let span = Span::new(rest.start, end);
@@ -176,8 +193,21 @@ fn longest(readers: &[Reader], sentence: &Sentence, rest: Span) -> Option<Found>
         (value, end) = (Value::Elusive, after.at);
     }
     let figurative = |(meaning, len)| {
-        use Meaning::{Half, Now, Numeral, Ordinal};
-        len == span.len() && matches!(meaning, Numeral(1) | Ordinal(_) | Half | Now)
+        use Meaning::*;
+        // "Christmas lights", "April called", "the PT room".
+        let is_name = || {
+            !first.is_han()
+                && (sentence.is_content(end)
+                    || !sentence.has(span.start.wrapping_sub(1), Cues::PREPOSITION | Cues::RELATION))
+        };
+        let is_short = || sentence.word(span.start).len() < 3;
+        len == span.len()
+            && match meaning {
+                Numeral(1) | Ordinal(_) | Half | Now => true,
+                Month(_) | Holiday(_) => is_name(),
+                Zone(_) => is_short(),
+                _ => false,
+            }
     };
     // "The sun" is no more a day than "sun".
     let heart = span.start + usize::from(first.has(Cues::DETERMINER) && first.phrase_len == 1 && span.len() > 1);

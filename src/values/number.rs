@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::cursor::{Cursor, take};
-use crate::text::{Meaning::*, TokenKind, Unit};
+use crate::text::{Cues, Meaning::*, TokenKind, Unit};
 
 /// In tokens.
 const LONGEST_DENOMINATOR: usize = 7;
@@ -19,11 +19,85 @@ pub fn quantity(c: &mut Cursor) -> Option<f64> {
     let negative = c.attempt(dash).is_some() || c.eat(Minus).is_some();
     c.mark('+');
     let position = c.attempt(|c| ordinal(c).filter(|_| !c.sees(Plus)));
-    let amount = position.or_else(|| amount(c))?;
+    let amount = position
+        .or_else(|| c.attempt(spaced_thousands))
+        .or_else(|| amount(c).map(|whole| with_small_change(c, whole)))?;
     c.eat(Percent);
     let runs_on =
         c.token().is_some_and(|next| !next.spaced && matches!(next.kind, TokenKind::Symbol(mark) if mark.is_numeric()));
     (amount.is_finite() && !runs_on).then_some(if negative { -amount } else { amount })
+}
+
+/// 1 234 567. One space could as well part two numbers, so it takes two.
+fn spaced_thousands(c: &mut Cursor) -> Option<f64> {
+    let mut digits = c.digits().filter(|first| first.len() < 3)?.to_owned();
+    while let Some(group) = c.attempt(|c| c.digits().filter(|group| group.len() == 3)) {
+        digits += group;
+    }
+    (digits.len() > 6).then_some(())?;
+    if let Some(decimals) = c.attempt(|c| c.joint('.').and(c.digits())) {
+        digits = format!("{digits}.{decimals}");
+    }
+    digits.parse().ok()
+}
+
+/// Adds what follows the unit: 三十八块五, 二十四度半, "12 dollars and 50 cents".
+fn with_small_change(c: &mut Cursor, whole: f64) -> f64 {
+    let rest = c.attempt(|c| {
+        (whole.fract() == 0.0 && c.token()?.has(Cues::UNIT)).then_some(())?;
+        let (is_money, takes_tenths) = (take!({ *c }, Currency(_) => ()).is_some(), c.sees(TakesTenths));
+        c.at = c.sentence.phrase_at(c.at).end;
+        let half = |c: &mut Cursor| (c.at_han() && c.eat(Half).is_some()).then_some(0.5);
+        c.attempt(|c| is_money.then(|| coins(c))?)
+            .or_else(|| c.attempt(|c| half(c).filter(|_| !counts_something(c))))
+            .or_else(|| c.attempt(|c| (takes_tenths && c.glued()).then(|| tenths(c))?))
+    });
+    rest.map_or(whole, |rest| tidy(whole + rest))
+}
+
+/// "And 50 cents", 八毛, 3角2分, 零五分, 八毛五.
+fn coins(c: &mut Cursor) -> Option<f64> {
+    let coin = |c: &mut Cursor| {
+        c.eat(Plus);
+        let count = field(c, 1..=99)?;
+        take!(c, Coin(parts) if count < parts.into() => (f64::from(count) / f64::from(parts), parts))
+    };
+    let (first, parts) = coin(c)?;
+    let cents = |c: &mut Cursor| c.attempt(coin).map(|(cents, _)| cents).or_else(|| Some(tenths(c)? / 10.0));
+    Some(first + c.attempt(|c| (parts == 10).then(|| cents(c))?).unwrap_or(0.0))
+}
+
+/// One bare digit, or two for hundredths: the 五 of 三块五, the 75 of 一米75.
+fn tenths(c: &mut Cursor) -> Option<f64> {
+    (!c.token()?.has(Cues::IDIOM)).then_some(())?;
+    let digits = match c.digits() {
+        Some(digits) => digits.to_owned(),
+        None => std::iter::from_fn(|| take!(c, Numeral(digit @ 0..10) => char::from(b'0' + digit))).collect(),
+    };
+    (matches!(digits.len(), 1 | 2) && !counts_something(c)).then(|| format!("0.{digits}").parse().ok())?
+}
+
+/// Whether the numeral before the cursor belongs to what follows: the 一 of 五块一斤, the 半 of 十元半小时.
+fn counts_something(c: &Cursor) -> bool {
+    take!({ *c }, Measure | Unit(_) | Field(_) | Scale(_) | Nights | Point => ()).is_some()
+}
+
+/// Two digits in a row that stand for either: 两三百, 七八十, 十五六.
+pub fn approximation(c: &mut Cursor) -> Option<()> {
+    let (mut digits, mut is_rough) = (SmallVec::<[u8; 4]>::new(), false);
+    let mut close_run = |digits: &mut SmallVec<[u8; 4]>| {
+        is_rough |= matches!(digits[..], [low @ 1..=9, high] if high == low + 1 || (low, high) == (3, 5));
+        digits.clear();
+    };
+    while c.at_han() {
+        match take!(c, Numeral(digit) => digit) {
+            Some(digit) => digits.push(digit),
+            None if take!(c, Scale(_) => ()).is_some() => close_run(&mut digits),
+            None => break,
+        }
+    }
+    close_run(&mut digits);
+    is_rough.then_some(())
 }
 
 /// A number without a sign: whole, decimal or with a fraction.
@@ -103,7 +177,7 @@ fn decimal(c: &mut Cursor) -> Option<f64> {
             digits.push(char::from(b'0' + digit));
         }
         if digits.is_empty() && !c.at_han() {
-            digits = below_hundred(c)?.to_string();
+            digits = c.digits().map(String::from).or_else(|| Some(below_hundred(c)?.to_string()))?;
         }
         // 三点五十 and 三点一刻 are times.
         let timely = take!({ *c }, Scale(10.0) | Field(Unit::QuarterHour) => ()).is_some();

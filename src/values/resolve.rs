@@ -48,7 +48,7 @@ impl From<jiff::Error> for Unresolved {
     }
 }
 
-type Resolved<T> = Result<T, Unresolved>;
+pub(super) type Resolved<T> = Result<T, Unresolved>;
 
 impl When {
     /// The day. One that ends a range is the first that fits on or after `start`.
@@ -56,22 +56,41 @@ impl When {
         if self.is_instant() {
             return Ok(self.datetime(now, None)?.date());
         }
+        if self.is_period() {
+            return Err(Unresolved::Incomplete);
+        }
         if let (Some(weekday), Some(_), false) = (self.weekday, self.shift, self.anchored) {
             // "In two weeks on Friday" is that week's Friday.
             let day = now.date().checked_add(self.shift_span()?)?;
             return Ok(day.checked_add((i32::from(weekday) - i32::from(weekday_of(day))).days())?);
         }
-        let named = self.named_day(now.date(), start.unwrap_or(now.date()))?;
+        let named = self.settled_by_weekday(now).named_day(now.date(), start.unwrap_or(now.date()))?;
         let day = named.or(self.shift.map(|_| now.date())).ok_or(Unresolved::Incomplete)?;
         let day = day.checked_add(self.shift_span()?)?;
         let agrees = self.weekday.is_none_or(|weekday| weekday == weekday_of(day));
-        let checked = self.written.is_some() || self.days_ahead.is_some();
+        let checked = self.written.is_some() || self.days_ahead.is_some() || self.holiday.is_some();
         if checked && !agrees { Err(Unresolved::Incomplete) } else { Ok(day) }
+    }
+
+    /// "Friday 5/12" is whichever of its two readings is a Friday.
+    fn settled_by_weekday(&self, now: &ZonedDateTime) -> Self {
+        let (Some(written @ Written { ambiguous: true, month: Some(month), .. }), Some(_)) =
+            (self.written, self.weekday)
+        else {
+            return *self;
+        };
+        let readings = [written, Written { month: Some(written.day), day: month, ..written }];
+        let readings = readings.map(|day| Self { written: Some(Written { ambiguous: false, ..day }), ..*self });
+        match readings.map(|reading| reading.date(now, None).is_ok()) {
+            [true, false] => readings[0],
+            [false, true] => readings[1],
+            _ => *self,
+        }
     }
 
     /// The time of day. One that ends a range is the first that fits after `start`.
     pub fn time(&self, now: &ZonedDateTime, start: Option<Time>) -> Resolved<Time> {
-        if self.is_instant() {
+        if self.is_instant() || self.zone.is_some() {
             return Ok(self.datetime(now, None)?.time());
         }
         let at = |seconds: i32| Time::midnight().wrapping_add(seconds.seconds());
@@ -86,6 +105,14 @@ impl When {
         if self.is_instant() {
             let day = self.named_day(now.date(), now.date())?;
             return if day.is_some() { Err(Unresolved::Incomplete) } else { Ok(now.checked_add(self.shift_span()?)?) };
+        }
+        // The day and the hour are both the named zone's.
+        if let Some(zone) = self.zone.map(|zone| TimeZone::get(zone.as_str())).transpose()? {
+            let (now_there, start_there) =
+                (now.with_time_zone(zone.clone()), start.map(|start| start.with_time_zone(zone)));
+            let day = self.has_day().then(|| self.date(now, start.map(ZonedDateTime::date))).transpose()?;
+            let there = Self { clock: self.clock, part: self.part, ..day.map(Self::on).unwrap_or_default() };
+            return Ok(there.datetime(&now_there, start_there.as_ref())?.with_time_zone(now.time_zone().clone()));
         }
         if self.clock.is_none() && self.part.is_none() && self.shift.is_some() {
             return Err(Unresolved::Incomplete);
@@ -122,11 +149,8 @@ impl When {
 
     /// The same, with what it leaves open settled as the latest fit that is not in the future.
     pub fn looking_back(self, now: &ZonedDateTime) -> Self {
-        let past = self.latest_day(now).map_or(self, |day| {
-            let written =
-                Written { year: Some(day.year()), month: Some(day.month()), day: day.day(), ambiguous: false };
-            Self { written: Some(written), ..self }
-        });
+        let latest = self.latest_day(now).map(Written::of);
+        let past = Self { written: latest.or(self.written), ..self }.in_latest_year(now.date());
         let (Some(clock), Ok((likely, other))) = (self.clock, self.readings()) else { return past };
         let is_today = !past.has_day() || past.date(now, None) == Ok(now.date());
         let elapsed = now.time().duration_since(Time::midnight()).as_secs() as i32;
@@ -150,6 +174,7 @@ impl When {
     fn latest_day(&self, now: &ZonedDateTime) -> Option<Date> {
         let cycle = match (self.written, self.weekday) {
             _ if self.shift.is_some() || self.period.is_some() || self.days_ahead.is_some() => return None,
+            _ if self.months.is_some() || self.holiday.is_some() || self.year.is_some() => return None,
             (Some(Written { year: Some(_), .. }), _) | (None, None) => return None,
             (Some(Written { month: Some(_), .. }), _) => 1.year(),
             (Some(_), _) => 1.month(),
@@ -178,9 +203,21 @@ impl When {
             self = Self { clock: self.clock, part: self.part, ..*end };
         }
         if let (Some(first), Some(last)) = (&mut self.written, end.written) {
+            // "8-12 March".
+            if first.month.is_none() && self.period.is_none() && first.day <= last.day {
+                (first.month, self.period) = (last.month, end.period);
+            }
             let year_before = i16::from(first.month.zip(last.month).is_some_and(|(first, last)| first > last));
             first.year = first.year.or(last.year.filter(|_| first.month.is_some()).map(|year| year - year_before));
         }
+        if let (Some(first), Some(last), None) = (self.months, end.months, self.year) {
+            self.year = end.year.map(|year| year - i16::from(first.first > last.first));
+        }
+        // "Monday to Wednesday next week".
+        if self.weekday.is_some() && self.weekday <= end.weekday && self.period.is_none() && end.has_week_apart {
+            self.period = end.period;
+        }
+        self.zone = self.zone.or(end.zone);
         if let (Some(clock), Some(last)) = (&mut self.clock, end.clock)
             && clock.part.or(self.part).is_none()
             && clock.hour % 12 <= last.hour % 12
@@ -198,7 +235,7 @@ impl When {
         })
     }
 
-    fn shift_span(&self) -> Resolved<Span> {
+    pub(super) fn shift_span(&self) -> Resolved<Span> {
         self.shift.map_or(Some(Span::new()), |shift| shift.span()).ok_or(Unresolved::Impossible)
     }
 
@@ -232,7 +269,11 @@ impl When {
     /// The day that the words name, before any shift. What they leave open is the first fit from `floor`.
     fn named_day(&self, today: Date, floor: Date) -> Resolved<Option<Date>> {
         Ok(Some(match (self.written, self.days_ahead, self.weekday, self.period) {
-            (Some(written), ..) => written_day(written, self.period, today, floor)?,
+            (Some(written), ..) => written_day(self.with_month(written), self.period, today, floor)?,
+            _ if self.place.is_some() || self.holiday.is_some() => {
+                let (first, last) = self.bounds(today, floor)?;
+                self.place.map_or(Some(first), |place| place.between(first, last)).ok_or(Unresolved::Impossible)?
+            }
             (_, Some(days), ..) => today.checked_add(days.days())?,
             (_, _, Some(weekday), Some((Unit::Week, weeks))) => {
                 today.checked_add((i32::from(weeks) * 7 + i32::from(weekday) - i32::from(weekday_of(today))).days())?
@@ -246,7 +287,7 @@ impl When {
     }
 }
 
-fn weekday_of(day: Date) -> u8 {
+pub(super) fn weekday_of(day: Date) -> u8 {
     day.weekday().to_monday_zero_offset() as u8
 }
 

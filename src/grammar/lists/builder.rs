@@ -26,7 +26,7 @@ impl<'a> ListsBuilder<'a> {
             rules,
             ids: HashMap::default(),
             enums: HashMap::default(),
-            lists: vec![List { exact: true, values: vec!["".into()], samples: Vec::new() }],
+            lists: vec![List { exact: true, values: vec!["".into()], ..List::default() }],
             literal: skip_words.map(|word| (Sentence::plain_form(word), (ListId::SKIP_WORDS, 0))).collect(),
             templated: Builder::new(Builder::REGISTRY_LIMIT),
             templated_members: Vec::new(),
@@ -103,6 +103,12 @@ impl<'a> ListsBuilder<'a> {
             if entry.say.is_empty() {
                 self.say(id, value, value);
             }
+            let list = &mut self.lists[id.0 as usize];
+            let index = list.values.partition_point(|other| **other < *value) as u32;
+            let first = |is_han: bool| {
+                entry.say.iter().find(|say| Expr::is_literal(say) && say.contains(is_unspaced) == is_han)
+            };
+            list.spoken.extend([false, true].into_iter().filter_map(first).map(|say| (index, say.as_str().into())));
             for spoken in &entry.say {
                 if Expr::is_literal(spoken) {
                     self.say(id, value, spoken);

@@ -35,6 +35,8 @@ struct List {
     values: Vec<Box<str>>,
     /// A few ways of saying a value, to learn from.
     samples: Vec<String>,
+    /// For values that have `say`: the first way in each script, by the value's index.
+    spoken: Vec<(u32, Box<str>)>,
 }
 
 #[derive(Debug)]
@@ -82,6 +84,13 @@ impl Lists {
 
     pub fn samples(&self, list: ListId) -> &[String] {
         &self.lists[list.0 as usize].samples
+    }
+
+    /// The first way of saying `value` that `fits`, if the list gives any.
+    pub fn spoken(&self, list: ListId, value: &str, fits: impl Fn(&str) -> bool) -> Option<&str> {
+        let list = &self.lists[list.0 as usize];
+        let index = list.values.binary_search_by(|own| (**own).cmp(value)).ok()? as u32;
+        list.spoken.iter().find(|(own, words)| *own == index && fits(words)).map(|(_, words)| &**words)
     }
 
     fn hit(&self, bytes: Range<usize>, span: Option<Span>, (list, value): Member) -> Hit {

@@ -190,7 +190,7 @@ impl<'a> Review<'a> {
         if is_clear && !may_repeat { Doubt::SecondRequest } else { Doubt::UnmarkedOrder }
     }
 
-    pub(super) fn is_about_tool(&self, clause: &Clause) -> bool {
+    pub(in crate::judge) fn is_about_tool(&self, clause: &Clause) -> bool {
         self.profile.is_named_in(self.sentence, clause.core) || self.says_in(clause.core)
     }
 }

@@ -1,12 +1,12 @@
 //! Is a value left over, which no argument takes?
 
 use crate::analysis::Clause;
-use crate::args::Mention;
+use crate::args::{Argument, Mention};
 use crate::judge::profile::Habits;
 use crate::judge::surroundings::lead;
 use crate::judge::{Doubt, Review};
 use crate::text::{Cues, Meaning, Span, TokenKind};
-use crate::values::Found;
+use crate::values::{Found, Reader, Value};
 
 impl Review<'_> {
     pub(super) fn check_leftovers(&mut self, clause: &Clause) {
@@ -28,6 +28,33 @@ impl Review<'_> {
             self.doubt(if self.is_old(clause, span) { Doubt::OldValue } else { Doubt::LeftoverValue }, span);
         }
         self.doubts.extend(self.idle_label(clause).map(|at| (Doubt::UnlistedValue, Span::new(at, clause.core.end))));
+    }
+
+    /// A repeat that no param takes must not become a one-off, even from the end of free text.
+    pub(super) fn check_repeat(&mut self) {
+        if self.profile.is_read_only || self.params.iter().all(|param| param.ty.reader() != Some(Reader::When)) {
+            return;
+        }
+        let is_lost = |found: &&Found| {
+            let takers = || self.said().filter(|argument| argument.span.overlaps(found.span));
+            // "The weekly report" names a thing.
+            let names = !self.sentence.is_han(found.span.start)
+                && found.span.len() == 1
+                && self.sentence.is_content(found.span.end);
+            let is_at_edge = |text: &Argument| text.span.start == found.span.start || text.span.end == found.span.end;
+            let is_inside_text = takers().any(|text| self.is_free_text(text) && (names || !is_at_edge(text)));
+            let is_taken = takers().any(|argument| !self.is_free_text(argument))
+                || takers().next().is_none() && (names || self.candidate.matched.covers(found.span));
+            matches!(found.value, Value::Recurrence(_))
+                && self.command.span(self.command.with_details()).covers(found.span)
+                && !is_taken
+                && !is_inside_text
+        };
+        let has_repeat = self.said().any(|argument| {
+            self.type_of(argument).list.is_some() && self.analysis.value_at(argument.span.start).is_some()
+        });
+        let lost = self.analysis.values().iter().find(is_lost).filter(|_| !has_repeat);
+        self.doubts.extend(lost.map(|found| (Doubt::LostRepeat, found.span)));
     }
 
     /// The number with the numeral beside it that it has lost: the 半 of 二十四度半, the 九 of 九块九.
@@ -54,7 +81,7 @@ impl Review<'_> {
         let is_usual = profile.habits.intersects(Habits::of_spare(&found.value))
             && (profile.tolerance > 0.0 || self.params.iter().all(|param| param.ty.reader() != found.value.reader()));
         // The "weeks" of "every 3 weeks" may be a word of the tool's.
-        let may_be_own = is_partly_taken || found.value.reader().is_none();
+        let may_be_own = is_partly_taken || matches!(found.value, Value::Elusive | Value::Recurrence(_));
         let is_own = |at: usize| profile.knows(sentence, at) && sentence.tokens[at].kind != TokenKind::Digits;
         let is_harmless = found.weak || is_usual || left.peek().is_none() || may_be_own && left.all(is_own);
         !is_harmless

@@ -2,13 +2,13 @@
 
 use crate::args::{Argument, Kind, is_range};
 use crate::judge::confidence::Evidence;
-use crate::judge::surroundings::{Amount, amount, is_percent, relation, unit};
+use crate::judge::surroundings::{Amount, amount, has_inner_unit, is_percent, relation, unit};
 use crate::judge::{Doubt, Review};
 use crate::text::{Actions, Cues, Meaning, Span, look_up};
 use crate::values::{Reader, Value};
 
 impl Review<'_> {
-    pub(super) fn check_roles(&mut self) {
+    pub(in crate::judge) fn check_roles(&mut self) {
         for at in 0..self.candidate.arguments.len() {
             let argument = &{ self.candidate.arguments[at] };
             let (param, span) = (&self.params[argument.param], argument.span);
@@ -27,8 +27,11 @@ impl Review<'_> {
                 Doubt::OtherUnit,
                 span,
             );
-            // A template has spelled out the role.
-            if !self.candidate.matched.covers(span) {
+            // A template has spelled out the role, though not a unit inside the number.
+            if self.candidate.matched.covers(span) && param.ty.is_quantity() && has_inner_unit(self.sentence, span) {
+                self.doubts.extend(self.doubt_of_unit(argument, false));
+            }
+            if !self.candidate.matched.covers(span) && !self.range.covers(span) {
                 self.doubts.extend(self.doubt_of_role(argument));
                 self.doubts.extend(param.ty.is_quantity().then(|| self.doubt_of_quantity(argument)).flatten());
             }
@@ -129,7 +132,10 @@ impl Review<'_> {
         let takes_duration = matches!(self.type_of(argument).kind, Kind::Duration);
         let is_own = |at: usize| {
             let root = sentence.root(at);
-            self.is_explained(at) && !span.has(at)
+            self.said().any(|other| other.span.has(at) && other.span != span)
+                || self.candidate.matched.has(at) && !span.has(at)
+                // Small change has been turned into the tool's own unit.
+                || usage.counts_money && span.end == sentence.phrase_at(at).end && sentence.meanings(sentence.phrase_at(at)).any(|(meaning, _)| matches!(meaning, Meaning::Coin(_)))
                 || usage.units.contains(&root)
                 || usage.has_follower(root)
                 || usage.described.contains(&root)

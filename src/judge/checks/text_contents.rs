@@ -7,7 +7,7 @@ use crate::judge::confidence::Evidence;
 use crate::judge::profile::{CLAUSAL, SMALL, find_plain, find_verb, length, only_verb, opens_with_verb, telling_key};
 use crate::judge::{Doubt, Review};
 use crate::text::{Actions, Cues, Span, Token};
-use crate::values::{Found, Reader};
+use crate::values::{Found, Reader, Value};
 
 impl Review<'_> {
     pub(super) fn check_contents(&mut self, text: &Text) {
@@ -96,7 +96,8 @@ impl Review<'_> {
             let (own, ends_text) = (found.span, found.span.end == span.end);
             // "From 2 to" 4pm, and the "every day" after a time.
             let touches = |date: Span| {
-                date.start.abs_diff(own.end) <= 1 || date.end == own.start && found.value.reader().is_none()
+                date.start.abs_diff(own.end) <= 1
+                    || date.end == own.start && matches!(found.value, Value::Elusive | Value::Recurrence(_))
             };
             let may_touch = !is_prose || found.is_date() || ends_text && sentence.is_word_edge(own.start);
             let leads_up = |date: Span| (own.end..=own.end + 2).contains(&date.start);

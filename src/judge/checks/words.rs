@@ -84,7 +84,7 @@ impl Review<'_> {
             () if !token.is_content() && !token.has(Cues::UNIT) => Word::Small,
             () if self.analysis.marks(at).contains(Marks::SKIPPED) => Word::Small,
             () if is_name() => Word::Unknown,
-            () if self.is_own(clause, at) => Word::Own,
+            () if self.knows_word(clause, at) => Word::Own,
             () if sentence.has(start, SHAPING) || sentence.tokens[start].actions.intersects(profile.actions) => {
                 Word::Small
             }
@@ -95,7 +95,7 @@ impl Review<'_> {
     }
 
     /// Whether the tool has the word at `at`, as it stands or as it was mended.
-    fn is_own(&self, clause: &Clause, at: usize) -> bool {
+    pub(in crate::judge) fn knows_word(&self, clause: &Clause, at: usize) -> bool {
         let (sentence, profile, start) = (self.sentence, self.profile, self.sentence.phrase_start(at));
         let mended = |at: usize| mended_word(self.candidate.mended, at);
         if !sentence.is_han(at) {

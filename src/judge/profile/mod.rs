@@ -108,6 +108,19 @@ impl Profile {
         self.has(sentence.root(at))
     }
 
+    /// The same, or it is one of two Chinese characters that they have together.
+    pub fn is_word_at(&self, sentence: &Sentence, at: usize) -> bool {
+        let is_pair = |at: usize| pair(sentence, sentence.whole(), at).is_some_and(|pair| self.has(pair));
+        self.knows(sentence, at) || is_pair(at) || is_pair(at.wrapping_sub(1))
+    }
+
+    /// Whether `verb` may be its action, in any sense.
+    pub fn has_verb(&self, verb: &Verb) -> bool {
+        self.does(verb)
+            || self.has(verb.root)
+            || verb.actions.classes().intersects(self.loose_actions) && !verb.actions.intersects(Actions::UNDOING)
+    }
+
     /// Whether `span` holds a word of this tool's own: one in letters, or two Chinese characters.
     pub fn is_named_in(&self, sentence: &Sentence, span: Span) -> bool {
         span.indices().any(|at| telling_key(sentence, span, at).is_some_and(|key| self.has(key)))

@@ -6,7 +6,7 @@ use super::{Style, keys};
 use crate::analysis::{Analysis, Clause};
 use crate::args::{Argument, Kind, Param};
 use crate::grammar::ListId;
-use crate::judge::surroundings::{Amount, amount, follower, is_percent, lead, neighbour, relation, unit};
+use crate::judge::surroundings::{Amount, amount, follower, is_currency, is_percent, lead, neighbour, relation, unit};
 use crate::text::{Actions, Cues, Sentence, Span};
 
 /// Among leads and followers, these stand for the end of the clause, for another argument, and for any verb.
@@ -29,6 +29,8 @@ pub struct Usage {
     /// For a flag or a count, the words of its name: "furnished", "baths".
     pub names: Vec<u64>,
     pub takes_percent: bool,
+    /// One of its units is a currency.
+    pub counts_money: bool,
     /// The list values that are said with a verb, and that verb's classes.
     verbs: Vec<(Actions, Value)>,
     /// How many had a relation beside them, and how many opened their clause.
@@ -116,7 +118,8 @@ impl Usage {
     fn learn_quantity(&mut self, sighting: &Sighting) {
         let (sentence, span) = (&sighting.analysis.sentence, sighting.span);
         let clause = sighting.clause_of(span.start);
-        let unit = unit(sentence, span).or_else(|| span.indices().find(|at| sentence.has(*at, Cues::UNIT)));
+        let unit = unit(sentence, span);
+        self.counts_money |= unit.is_some_and(|at| is_currency(sentence, at));
         self.units.extend(unit.map(|at| sentence.root(at)).filter(|root| !self.units.contains(root)));
         self.takes_percent |= is_percent(sentence, Span::new(span.start, sentence.tokens.len().min(span.end + 1)));
         match amount(sentence, clause, span) {

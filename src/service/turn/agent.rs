@@ -11,6 +11,8 @@ use crate::api::{Call, Op, Reply, Status};
 use crate::conversation::{Action, Event, Plan, Redacted, Redactor, as_turns, page};
 use crate::judge::{BoundCall, Reason, Refusal};
 use crate::router::Decision;
+use crate::text::language::Language;
+use crate::text::{Meaning, Sentence};
 use crate::tiers::Tier;
 use crate::tiers::llm::{self, Dialogue, Offer, Purpose, READ_MORE, RawCall, Vetter};
 
@@ -50,7 +52,14 @@ impl Turn<'_> {
                     Err(refusal) => return Ok(self.without_the_model(made, refusal, unsure)),
                 };
             let reads: Vec<_> = completion.calls.iter().filter(|call| call.name == READ_MORE).collect();
-            if proposed.is_empty() && reads.is_empty() {
+            if proposed.is_empty() && reads.is_empty() && is_empty_promise(&completion.text, &dialogue, &made) {
+                let reminder = "You called no tool. Call it now, or answer the user without naming any tool.";
+                dialogue.turns.extend([
+                    llm::Turn::Assistant { text: completion.text, calls: Vec::new() },
+                    llm::Turn::Note(reminder.into()),
+                ]);
+                continue;
+            } else if proposed.is_empty() && reads.is_empty() {
                 return Ok(Reply { status: Status::Done, ..finished(made, Some(completion.text)) });
             }
             for read in reads {
@@ -70,7 +79,7 @@ impl Turn<'_> {
             status: Status::Failed,
             reason: Some(Reason::TooManyTurns),
             detail: Some(detail),
-            ..finished(made, None)
+            ..finished(made, Some(Language::of(self.text()).speech.no_model.into()))
         })
     }
 
@@ -97,7 +106,7 @@ impl Turn<'_> {
         if self.must_report(&reply) {
             return Ok(Some(match reply.status {
                 Status::Ready => Reply { completed: std::mem::take(made), ..reply },
-                _ => finished([std::mem::take(made), reply.calls].concat(), None),
+                _ => finished([std::mem::take(made), reply.calls].concat(), reply.reply),
             }));
         }
         let first_new = made.len();
@@ -149,8 +158,19 @@ impl Turn<'_> {
             },
             None => finished(made, None),
         };
-        Reply { reason: Some(refusal.reason), detail: refusal.detail, ..reply }
+        let words = (reply.status != Status::Done).then(|| Language::of(self.text()).speech.no_model.into());
+        Reply { reason: Some(refusal.reason), detail: refusal.detail, reply: words, ..reply }
     }
+}
+
+/// Whether the model only says that it will call a tool: "I will call get_weather", "Let me check."
+fn is_empty_promise(text: &str, dialogue: &Dialogue, made: &[Call]) -> bool {
+    let names_tool = dialogue.offers.iter().any(|offer| offer.name.contains('_') && text.contains(&offer.name));
+    let sentence = Sentence::new(&text[..text.floor_char_boundary(PAGE)]);
+    let stops = sentence.tokens.iter().filter(|token| token.is('.') || token.is('!') || token.is(':')).count();
+    let promises = sentence.whole().indices().take(6).any(|at| sentence.means(at, Meaning::Promise));
+    let asks = sentence.tokens.iter().any(|token| token.is('?'));
+    promises && names_tool || made.is_empty() && (names_tool || promises && stops < 2 && !asks)
 }
 
 fn finished(made: Vec<Call>, words: Option<String>) -> Reply {

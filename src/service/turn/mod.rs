@@ -21,7 +21,7 @@ use super::{Handled, Reservation, Service, replies};
 use crate::analysis::Analysis;
 use crate::api::{ErrorCode, Fault, Op, Reply, Request, Status};
 use crate::args::Bound;
-use crate::conversation::{Action, Event, Gate, Gatekeeper, Listener, Plan, State, Thread, step};
+use crate::conversation::{Action, Cancellation, Event, Gate, Gatekeeper, Listener, Plan, State, Thread, step};
 use crate::execute::FailureCode;
 use crate::judge::BoundCall;
 use crate::router::{Cascade, Decision, Explained, Outcome, Query, Router};
@@ -185,10 +185,12 @@ impl Turn<'_> {
 
     fn understand(&self, thread: &Thread, mut fresh: Decision) -> (Meaning, Option<Box<Explained>>) {
         let (analysis, explanation) = (Analysis::new(self.text(), self.cascade.context()), fresh.explanation.take());
-        let listener = Listener { analysis: &analysis, keeper: self.keeper(), scope: self.cascade.scope(), thread };
         let likeliest =
             if thread.items.is_empty() { None } else { self.cascade.likeliest(&analysis).map(|(tool, _)| tool) };
-        let meaning = match listener.listen(&fresh.outcome, likeliest) {
+        let (keeper, scope) = (self.keeper(), self.cascade.scope());
+        let meaning = match (Listener { analysis: &analysis, keeper, scope, thread, fresh: &fresh.outcome, likeliest })
+            .listen()
+        {
             Some(event) => Meaning::Event(event),
             None if fresh.is_open => Meaning::Open(fresh),
             None => self.meaning_of(fresh),
@@ -236,8 +238,10 @@ impl Turn<'_> {
             }
             Action::Cancel(mut plan, why) => {
                 self.audit_all(&plan, "cancelled").await;
+                let speech = &plan.tongue.language().speech;
                 Reply {
-                    detail: Some(why.into()),
+                    reply: Some(if why == Cancellation::ByUser { speech.cancelled } else { speech.expired }.into()),
+                    detail: Some(why.in_words().into()),
                     proposed: replies::withdraw(self.router(), &mut plan),
                     ..replies::of_plan(Status::Cancelled, plan)
                 }

@@ -110,7 +110,10 @@ impl Turn<'_> {
             .iter()
             .filter(|call| self.runner(call).is_some() && self.goes_back(call))
             .find_map(|call| call.error.as_ref());
-        let question = question.map(|failure| plan.tongue.language().ask_to_correct.replace("{}", &failure.message));
+        let language = plan.tongue.language();
+        let question = question.map(|failure| replies::ask_to_correct(failure, language));
+        let failure = plan.calls.iter().find_map(|call| call.error.as_ref()).filter(|_| question.is_none());
+        words.extend(failure.map(|failure| replies::of_failure(failure, language)));
         Ok(Reply { question, reply: (!words.is_empty()).then(|| words.join("\n")), ..replies::of_plan(status, plan) })
     }
 
@@ -173,7 +176,8 @@ impl Turn<'_> {
             call.error = Some(FailureCode::OutcomeUnknown.because("the daemon stopped while this call was running"));
         }
         let detail = "this reports the calls of the turn before; the new request was not acted on";
-        Reply { detail: Some(detail.into()), ..replies::of_plan(Status::Failed, plan) }
+        let words = plan.tongue.language().speech.unknown_outcome;
+        Reply { detail: Some(detail.into()), reply: Some(words.into()), ..replies::of_plan(Status::Failed, plan) }
     }
 }
 

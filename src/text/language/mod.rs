@@ -1,5 +1,6 @@
 //! What intentd knows of each language. All of it is data, in the folder of the language's name.
 
+mod speech;
 mod vocabulary;
 
 use std::sync::LazyLock;
@@ -8,6 +9,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Meaning, is_unspaced};
+pub use speech::Speech;
 pub(super) use vocabulary::Term;
 
 #[derive(Deserialize)]
@@ -17,22 +19,11 @@ pub struct Language {
     pub code: &'static str,
     /// Ways to say a keyword, which stands at `{}`.
     pub carriers: Vec<String>,
-    /// A number, duration, date, time, datetime, email address, URL and boolean, to fill templates with.
-    pub specimens: [&'static str; 8],
+    /// A number, duration, date, time, datetime, recurrence, email address, URL and boolean, to fill templates with.
+    pub specimens: [&'static str; 9],
     /// Characters to make up free text from.
     pub alphabet: &'static str,
-    /// Asks for the param at `{}`.
-    pub ask_for: String,
-    /// Asks which of the choices at `{}` is meant.
-    pub ask_which: String,
-    /// Asks whether to run the calls at `{}`.
-    pub ask_to_confirm: String,
-    /// Asks what to change after the error at `{}`.
-    pub ask_to_correct: String,
-    /// Refuses the tool at `{}`.
-    pub denied: String,
-    /// Stands between choices.
-    pub or: &'static str,
+    pub speech: Speech,
     /// Characters that are never mended to or from another of the same sound.
     #[serde(default)]
     pub(super) numerals: String,
@@ -74,6 +65,10 @@ pub static ALL: LazyLock<[Language; 2]> = LazyLock::new(|| [language!("english")
 impl Language {
     pub fn of(text: &str) -> &'static Self {
         Tongue::of(text).language()
+    }
+
+    pub fn is_of(&self, text: &str) -> bool {
+        Self::of(text).code == self.code
     }
 
     /// A phrase with this meaning, in the first language that has one.

@@ -40,7 +40,9 @@ impl Source {
         match self {
             Self::List(ListId::SKIP_WORDS) => SKIP_WORD,
             Self::List(list) => 2 << (list.0 % 61),
-            Self::Value(Reader::Number | Reader::Duration | Reader::When) | Self::Clock => COUNTABLE,
+            Self::Value(Reader::Number | Reader::Duration | Reader::When | Reader::Recurrence) | Self::Clock => {
+                COUNTABLE
+            }
             Self::Value(Reader::Email | Reader::Url | Reader::Boolean) | Self::FreeText => ANYWHERE,
         }
     }

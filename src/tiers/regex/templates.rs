@@ -7,7 +7,7 @@ use super::slots::{SlotReader, Source};
 use crate::args::{Argument, Arguments, Given, mentions};
 use crate::catalog::{Catalog, Lessons, ToolId};
 use crate::grammar::{Atom, Automaton, Builder, Match, Slot, Trails};
-use crate::judge::is_percent;
+use crate::judge::{has_inner_unit, is_percent};
 use crate::registry::{Place, Problem, Problems};
 use crate::text::Span;
 use crate::tiers::Contest;
@@ -119,10 +119,11 @@ impl Templates {
             matches!(found[..], [id] if id.span == argument.span && !id.weak)
         };
         let is_spelled_out = found.score.free == 0 || arguments.iter().filter(|argument| is_text(argument)).all(is_id);
-        // A number's slot also reads a per cent, which the template has not asked for.
-        let has_percent = arguments.iter().any(|argument| {
-            matches!(argument.given, Given::Typed(..)) && is_percent(&analysis.sentence, argument.span)
+        // A number's slot also reads a per cent or a unit, which the template has not asked for.
+        let has_unit = arguments.iter().any(|argument| {
+            matches!(argument.given, Given::Typed(..))
+                && (is_percent(&analysis.sentence, argument.span) || has_inner_unit(&analysis.sentence, argument.span))
         });
-        contest.enter_match(template.tool, arguments, core, is_spelled_out && !has_percent);
+        contest.enter_match(template.tool, arguments, core, is_spelled_out && !has_unit);
     }
 }

@@ -39,7 +39,8 @@ measure: >-
 !unit quarter_hour: 刻钟
 !unit hour: 小时, 个小时, 钟头, 个钟头
 !unit day: 天
-!weak_unit day: 晚, 日
+!weak_unit day: 日
+nights: 晚, 个晚上, 夜
 !unit week: 周, 星期, 个星期, 礼拜, 个礼拜
 !unit month: 个月
 !unit year: 年
@@ -75,13 +76,15 @@ week_of: 周, 星期, 礼拜
 !period [month, 0]: 本月, 这个月, 这月
 !period [month, 1]: 下月, 下个月
 !period [month, -1]: 上月, 上个月
+!period [month, 2]: 下下月, 下下个月
+!period [month, -2]: 上上月, 上上个月
 !period [year, 0]: 今年
 !period [year, 1]: 明年
 !period [year, 2]: 后年
 !period [year, -1]: 去年
 !period [year, -2]: 前年
 !field year: 年
-!field month: 月
+!field month: 月, 月份
 !field day: 日, 号
 !field hour: 点, 时, 点钟
 !field quarter_hour: 刻
@@ -90,13 +93,81 @@ week_of: 周, 星期, 礼拜
 numbered: 线, 楼, 门, 房, 机, 床, 桌, 口, 馆, 院, 车
 o_clock: 整, 左右
 short: 差
-to: 到, 至
+to: 到, 至, －, 一直到, 直到
 from: 从
 at: 在
 glue: 的
 in: 过, 再过
 later: 后, 之后, 以后
 ago: 前, 之前, 以前
+weekend: 周末
 elusive: >-
-  每, 每天, 每周, 每月, 每年, 每个, 工作日, 月底, 月初, 年底, 年初, 农历, 初一, 初二, 初三, 初四, 初五, 初六, 初七,
-  初八, 初九, 初十, 正月, 腊月, 大年, 春节, 除夕, 中秋, 端午, 清明, 国庆, 元旦, 圣诞, 几天, 一半
+  月初, 月中, 年初, 年中, 上旬, 中旬, 下旬, 农历, 阴历, 初一, 初二, 初三, 初四, 初五, 初六, 初七, 初八, 初九, 初十, 正月,
+  腊月, 大年, 春节, 除夕, 中秋, 端午, 清明, 元宵, 几天, 一半, 隔三差五
+
+# ---- Periods ----
+
+!field quarter: 季度, 季
+!period [quarter, 0]: 本季度, 这个季度, 这季度
+!period [quarter, 1]: 下季度, 下个季度
+!period [quarter, -1]: 上季度, 上个季度
+!half_year 0: 上半年
+!half_year 1: 下半年
+!edge 1: 第一天, 头一天
+!edge -1: 最后一天, 底, 末
+!last_day_of month: 月底, 月末
+!last_day_of year: 年底, 年末
+!rolling -1: 最近, 近, 过去, 最近这
+!rolling 1: 未来, 接下来, 今后, 往后
+so_far: 以来, 至今, 到现在, 到目前, 到目前为止, 到今天为止
+starting: 从, 自, 自从, 起, 开始, 出发, 以来, 以后, 之后, 入住
+ending: 到, 至, 直到, 截止, 截至, 截止到, 为止, 结束, 之前, 以前, 前, 回来, 退房
+start_name: 开始, 起始
+end_name: 结束, 截止
+
+# ---- Holidays and zones ----
+
+!holiday {month: 1, day: 1}: 元旦, 元旦节
+!holiday {month: 2, day: 14}: 情人节
+!holiday {month: 3, day: 8}: 妇女节, 三八节, 三八妇女节
+!holiday {month: 5, day: 1}: 五一, 劳动节, 五一节, 五一劳动节
+!holiday {month: 6, day: 1}: 儿童节, 六一儿童节
+!holiday {month: 9, day: 10}: 教师节
+!holiday {month: 10, day: 1}: 国庆, 国庆节
+!holiday {month: 11, day: 11}: 双十一
+!holiday {month: 12, day: 24}: 平安夜
+!holiday {month: 12, day: 25}: 圣诞, 圣诞节
+!holiday {month: 5, nth: 2, weekday: 6, after: 0}: 母亲节
+!holiday {month: 6, nth: 3, weekday: 6, after: 0}: 父亲节
+!zone Asia/Shanghai: 北京时间, 国内时间
+!zone Asia/Tokyo: 东京时间, 日本时间
+!zone Europe/London: 伦敦时间, 英国时间
+!zone Europe/Paris: 巴黎时间, 中欧时间, 德国时间
+!zone America/New_York: 纽约时间, 美东时间
+!zone America/Los_Angeles: 洛杉矶时间, 美西时间, 太平洋时间
+
+# ---- Repeats ----
+
+every: 每, 每个, 每逢, 逢
+alternate: 隔
+!repeating [day, 1]: 天天, 每天, 每日
+!repeating [week, 2]: 隔周, 双周
+!repeating [month, 1]: 每月, 每个月, 月月
+!repeating [month, 3]: 每季度, 每个季度
+!repeating [month, 6]: 每半年
+!repeating [year, 1]: 每年, 年年
+!on_days 31: 工作日
+!every_days 96: 周末
+
+# ---- Money ----
+
+!currency CNY: 元, 块, 块钱, 圆, 人民币, ¥
+!currency USD: 美元, 美金
+!currency EUR: 欧元
+!currency GBP: 英镑
+!currency JPY: 日元
+!currency HKD: 港币, 港元
+!currency KRW: 韩元
+!coin 10: 毛, 角, 毛钱
+!coin 100: 分, 分钱
+takes_tenths: 块, 元, 度, 米, 斤

@@ -239,4 +239,4 @@ waking: wake, awake, alarm
   at once, a second, a sec, a minute, first class, first of all, good morning, good afternoon, good evening,
   good night, one way, one-way, second hand, one on one, no problem, no worries, sat, sun, wed, mon, mr., mrs., ms.,
   dr., st., mt., prof., jr., sr., no., vs., e.g., i.e., etc., approx., apt., non-stop, no-show, once a, once every,
-  once more, once again, do not disturb, to do, to-do, will call, for once
+  once more, once again, do not disturb, to do, to-do, will call, for once, each, eastern, pacific

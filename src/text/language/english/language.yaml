@@ -1,13 +1,45 @@
 code: en
 carriers: ['{} please', 'can you {} for me', 'i need the {}', 'what is my {}']
-specimens: ['5', ten minutes, tomorrow, 3pm, friday at 3pm, sam@example.com, 'https://example.com', 'yes']
+specimens: ['5', ten minutes, tomorrow, 3pm, friday at 3pm, every monday, sam@example.com, 'https://example.com', 'yes']
 alphabet: bdfgklmnprstvzaeiou
-ask_for: What is the {}?
-ask_which: Do you mean {}?
-ask_to_confirm: Run {}?
-ask_to_correct: 'That did not work: {}. What should I change?'
-denied: You may not use {}.
-or: ' or '
+
+speech:
+  ask_for: What is the {}?
+  ask_which: Do you mean {}?
+  ask_to_confirm: '{}. Shall I go ahead?'
+  ask_to_correct: 'That did not work: {}. What should I change?'
+  ask_to_change: That was not accepted. What should I change?
+  denied: You are not allowed to do that.
+  cancelled: All right, I have not done it.
+  expired: That request has lapsed, so I have not done it. Please ask again.
+  failed: Sorry, that did not work.
+  unknown_outcome: I got no answer in time, so it may or may not have gone through. Please check before you try again.
+  busy: That is not available right now. Please try again later.
+  no_model: Sorry, I cannot work that out right now. Please try again, or put it another way.
+  comma: ', '
+  and: ' and '
+  or: ' or '
+  hidden: hidden
+  booleans: ['no', 'yes']
+  date: '%A %-d %B %Y'
+  time: '%-I:%M %P'
+  datetime: '%A %-d %B %Y at %-I:%M %P'
+  units:
+    - [1 second, '{} seconds']
+    - [1 minute, '{} minutes']
+    - [1 hour, '{} hours']
+    - [1 day, '{} days']
+    - [1 week, '{} weeks']
+    - [1 month, '{} months']
+    - [1 year, '{} years']
+  space: ' '
+  every: every {}
+  weekdays: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
+  month: in month {}
+  month_day: day {}
+  last_day: the last day
+  nth_weekday: '{day} number {}'
+  last_weekday: the last {day}
 
 needs_apostrophe: [ill, id, were, well, shell, hell, wed, s, its, d, ll, ve, re, m, lets]
 

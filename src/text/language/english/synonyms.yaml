@@ -16,7 +16,7 @@ same:
   - pound, pounds, quid, gbp, £, lb, lbs
   - cent, cents, penny, pence, ¢
   - percent, per cent, pct, %
-  - degree, degrees, deg, °
+  - degree, degrees, deg, °, °c, degrees c, degrees celsius, celsius
   - people, person, persons, ppl, pax, guest, guests, adult, adults, of us
   - gram, grams, g
   - kilogram, kilograms, kilo, kilos, kg, kgs
@@ -61,8 +61,9 @@ same:
   current, new, latest, whole, full, entire, copy, update, news, look, like, right, total, worth, usual, little, good, time
 
 !cue UNIT: >-
-  dollar, dollars, buck, bucks, usd, $, euro, euros, eur, €, pound, pounds, quid, gbp, £, yen, jpy, yuan, rmb, cny, ¥, rupee,
-  rupees, inr, ₹, peso, pesos, franc, francs, chf, cad, aud, btc, bitcoin, ₿, cent, cents, penny, pence, ¢, percent,
-  per cent, pct, %, degree, degrees, deg, °, fahrenheit, kelvin, gram, grams, kilogram, kilograms, kilo, kilos, kg, kgs, lb,
-  lbs, ounce, ounces, oz, mg, ton, tons, meter, meters, metre, metres, km, cm, mile, miles, inch, inches, feet, foot, liter,
-  liters, litre, litres, ml, gallon, gallons, kb, mb, gb, tb, gig, gigs, people, ppl, times
+  dollar, dollars, buck, bucks, usd, $, euro, euros, eur, €, pound, pounds, quid, gbp, £, yen, jpy, yuan, rmb, cny, ¥,
+  rupee, rupees, inr, ₹, peso, pesos, franc, francs, chf, cad, aud, btc, bitcoin, ₿, cent, cents, penny, pence, ¢,
+  percent, per cent, pct, %, degree, degrees, deg, °, fahrenheit, kelvin, gram, grams, kilogram, kilograms, kilo,
+  kilos, kg, kgs, lb, lbs, ounce, ounces, oz, mg, ton, tons, meter, meters, metre, metres, km, cm, mile, miles, inch,
+  inches, feet, foot, liter, liters, litre, litres, ml, gallon, gallons, kb, mb, gb, tb, gig, gigs, people, ppl,
+  times, °c, °f, degrees c, degrees f, degrees celsius, degrees fahrenheit, celsius

@@ -56,7 +56,7 @@
 !ordinal 80: eightieth
 !ordinal 90: ninetieth
 ordinal_suffix: st, nd, rd, th
-!scale 12: dozen, dozens, doz
+!scale 12: dozen, dozens, doz, dozs
 !scale 100: hundred
 !scale 1000: thousand, grand
 !scale 100000: lakh
@@ -102,8 +102,8 @@ or_so: or so, or more, something, m, mm, b, g, t
 !short_unit hour: h
 !short_unit day: d
 !short_unit week: w
-!weak_unit day: night, nights
-now: now, right now, at the moment, at present, at the present time, right away, immediately
+nights: night, nights
+now: now, right now, at the moment, at present, at the present time, right away, immediately, at the minute
 !day 0: today
 !day 1: tomorrow, tmrw, tmr, tomorow, tommorow, tommorrow
 !day -1: yesterday
@@ -139,16 +139,16 @@ now: now, right now, at the moment, at present, at the present time, right away,
 !month 10: october, oct
 !month 11: november, nov
 !month 12: december, dec
-!period [week, 0]: this week
+!period [week, 0]: this week, current week
 !period [week, 1]: next week, the following week
 !period [week, 2]: week after next
 !period [week, -1]: last week, previous week
-!period [month, 0]: this month
+!period [month, 0]: this month, current month
 !period [month, 1]: next month
-!period [month, -1]: last month
+!period [month, -1]: last month, previous month
 !period [year, 0]: this year
 !period [year, 1]: next year
-!period [year, -1]: last year
+!period [year, -1]: last year, previous year
 !which 0: this, coming, this coming, upcoming, this upcoming
 !which 1: next, following
 !which -1: last, previous
@@ -157,7 +157,7 @@ end_of: end of
 end_of_day: end of day, end of the day, eod
 o_clock: o'clock, sharp, ish
 past: past, after
-to: to, till, til, until, through, -, ~
+to: to, till, til, until, through, -, ~, thru, –, up to, through to, up until
 from: from, after
 bound: between, by, for, before, since
 at: at, around, at around, at about, @
@@ -165,9 +165,112 @@ glue: on, of, the
 in: in, within, after
 later: later, from now, hence, 's time, time
 ago: ago, earlier, before
+weekend: weekend
 elusive: >-
-  every, daily, weekly, monthly, yearly, hourly, weekdays, weekends, mondays, tuesdays, wednesdays, thursdays, fridays,
-  saturdays, sundays, end of, end of the month, last day of, last day of the month, first day of,
-  first day of the month, beginning of, start of, middle of, utc, gmt, est, edt, cst, cdt, mst, mdt, pst, pdt, cet,
-  cest, bst, ist, jst, eastern time, pacific time, central time, mountain time, christmas, easter, thanksgiving,
-  halloween, new year, a few, a couple of, half of, a third, a third of, two thirds
+  end of, beginning of, start of, middle of, mid, ist, cst, new year, a few, a couple of, half of, a third, a third of,
+  two thirds, biweekly, bi-weekly, bimonthly, twice a, twice daily, twice per, times a day, times a week, times a month,
+  times per, several
+
+# ---- Periods ----
+
+!field quarter: quarter
+!period [quarter, 0]: this quarter, current quarter
+!period [quarter, 1]: next quarter
+!period [quarter, -1]: last quarter, previous quarter
+quarter_mark: q
+!half_year 0: h1, first half of the year
+!half_year 1: h2, second half of the year
+!edge 1: first day of, start of, beginning of
+!edge -1: last day of, end of, final day of
+!last_day_of month: end of the month, end of month, month end, month-end, last day of the month
+!last_day_of year: end of the year, end of year, year end, year-end, last day of the year
+!rolling -1: last, past, previous, trailing
+!rolling 1: next, coming, upcoming
+so_far: so far, to date
+!to_date week: week to date, wtd
+!to_date month: month to date, month-to-date, mtd
+!to_date quarter: quarter to date, qtd
+!to_date year: year to date, year-to-date, ytd
+starting: >-
+  starting, starting on, starting from, starting at, start, starts, beginning, commencing, leaving, departing, arriving,
+  flying out, checking in, check in, as of, effective, onwards, onward, from, since, after
+ending: >-
+  until, till, til, through, thru, up to, up until, by, before, ending, ends, back, returning, return, checking out,
+  check out, finishing
+start_name: start, starts, from, since, begin, begins, after, first, in, checkin, arrival, arrive, depart, departure, pickup
+end_name: end, ends, to, until, till, finish, before, last, through, out, checkout, return, dropoff, departure, depart, back
+later_name: out, checkout, return, dropoff, departure, depart, back
+
+# ---- Holidays and zones ----
+
+!holiday {month: 1, day: 1}: new year's day
+!holiday {month: 2, day: 14}: valentine's day, valentine's
+!holiday {month: 3, day: 17}: st patrick's day, st. patrick's day, saint patrick's day, saint patrick
+!holiday {month: 4, day: 1}: april fools' day, april fool's day
+!holiday {month: 4, day: 22}: earth day
+!holiday {month: 5, day: 1}: may day
+!holiday {month: 6, day: 19}: juneteenth
+!holiday {month: 10, day: 31}: halloween
+!holiday {month: 11, day: 5}: bonfire night
+!holiday {month: 11, day: 11}: veterans day, armistice day
+!holiday {month: 12, day: 24}: christmas eve, xmas eve
+!holiday {month: 12, day: 25}: christmas, christmas day, xmas, xmas day
+!holiday {month: 12, day: 26}: boxing day
+!holiday {month: 12, day: 31}: new year's eve, nye
+!holiday {month: 5, nth: -1, weekday: 0, after: 0}: memorial day
+!holiday {month: 11, nth: 4, weekday: 3, after: 0}: thanksgiving, thanksgiving day
+!holiday {month: 11, nth: 4, weekday: 3, after: 1}: black friday
+!holiday {month: 11, nth: 4, weekday: 3, after: 4}: cyber monday
+!holiday {after_easter: -2}: good friday
+!holiday {after_easter: 0}: easter, easter sunday, easter day
+!holiday {after_easter: 1}: easter monday
+# People write EST all year, so a standard time's letters name its zone.
+!zone UTC: utc, gmt, zulu
+!zone America/New_York: est, edt, et, eastern time, eastern, new york time, ny time
+!zone America/Chicago: cdt, ct, central time, chicago time
+!zone America/Denver: mst, mdt, mountain time
+!zone America/Los_Angeles: pst, pdt, pt, pacific time, pacific, la time
+!zone Europe/London: bst, london time, uk time
+!zone Europe/Paris: cet, cest, central european time, paris time, berlin time
+!zone Asia/Kolkata: india time
+!zone Asia/Shanghai: beijing time, china time, shanghai time
+!zone Asia/Hong_Kong: hkt, hong kong time
+!zone Asia/Singapore: sgt, singapore time
+!zone Asia/Tokyo: jst, tokyo time, japan time
+!zone Australia/Sydney: aest, aedt, sydney time
+
+# ---- Repeats ----
+
+every: every, each, every single, once a, once every, once per
+alternate: other, second, alternate
+!repeating [hour, 1]: hourly
+!repeating [day, 1]: daily, everyday, nightly
+!repeating [week, 1]: weekly
+!repeating [week, 2]: fortnightly
+!repeating [month, 1]: monthly
+!repeating [month, 3]: quarterly
+!repeating [year, 1]: yearly, annually
+!on_days 1: mondays
+!on_days 2: tuesdays
+!on_days 4: wednesdays
+!on_days 8: thursdays
+!on_days 16: fridays
+!on_days 32: saturdays
+!on_days 64: sundays
+!on_days 31: weekdays, workdays, weeknights
+!on_days 96: weekends
+!every_days 31: weekday, week day, workday, work day, working day, business day, weeknight
+!every_days 96: weekend
+
+# ---- Money ----
+
+!currency USD: dollar, dollars, buck, bucks, usd, $, us$, us dollars
+!currency EUR: euro, euros, eur, €
+!currency GBP: pound, pounds, quid, gbp, £
+!currency JPY: yen, jpy
+!currency CNY: yuan, rmb, cny
+!currency INR: rupee, rupees, inr, ₹
+!currency CHF: chf, swiss francs
+!currency CAD: cad, canadian dollars
+!currency AUD: aud, australian dollars
+!coin 100: cent, cents, penny, pence, ¢
