@@ -57,7 +57,12 @@ impl Clause {
             false if !sentence.is_han(request.span.start) => request.is_announced(),
             false => {
                 let opens_anew = !request.opening.is_empty() || sentence.cues_at(request.core.start).is_empty();
-                ending.intersects(Cues::DONE | Cues::CLOSING) && opens_anew
+                let has_happened = request.is_announced() && self.core.indices().any(|at| sentence.has(at, Cues::DONE));
+                // 我接个电话 and 孩子在睡觉 have a subject, and say what it does.
+                let doing = self.core.indices().skip(1).find(|at| sentence.has(*at, Cues::PROGRESSIVE));
+                let doing = doing.or((self.act == Act::Plan || is_wish).then_some(self.core.start));
+                let is_whole = doing.is_some_and(|at| (at..self.core.end).filter(is_word).count() > 1);
+                ending.intersects(Cues::DONE | Cues::CLOSING) && opens_anew || has_happened || is_whole
             }
         };
         (is_over || self.span.indices().any(is_predicate))

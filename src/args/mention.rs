@@ -65,7 +65,10 @@ pub fn mentions_of<'a>(
             .filter(is_listed)
             .filter_map(|hit| hit.span)
             .find(|part| part.end == mention.span.end && part.start > mention.span.start);
-        let end = part.and_then(|part| (mention.span.start..part.start).rfind(|at| analysis.sentence.is_content(*at)));
+        let end = part.and_then(|part| {
+            (mention.span.start..analysis.sentence.phrase_start(part.start))
+                .rfind(|at| analysis.sentence.is_content(*at))
+        });
         let day = end.map(|last| Span::new(mention.span.start, last + 1));
         if let Some((span, value)) = day.and_then(|span| Some((span, analysis.read(Reader::When, span)?))) {
             *mention = Mention { span, given: Given::Typed(value, analysis.sentence.written(span)), ..*mention };

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::dates::is_range;
-use super::{Argument, Arguments, Given, Kind, RangeParams, Signature};
+use super::{Argument, Arguments, Given, Kind, Param, RangeParams, Signature};
 use crate::analysis::Analysis;
 use crate::text::{Cues, Meaning, Sentence, Span};
 use crate::values::{Found, Reader, Side, Value, When};
@@ -32,14 +32,9 @@ pub fn fill_range<'a>(
         let ty = &params[argument.param].ty;
         ty.list.is_some() || ty.reader() != Some(Reader::When)
     };
-    let is_listed = |span: Span| {
-        analysis
-            .listed()
-            .any(|(listed, hit)| listed.covers(span) && params.iter().any(|param| param.ty.list == Some(hit.list)))
-    };
     let is_free = |found: &&Found| {
         within.covers(found.span)
-            && !is_listed(found.span)
+            && !is_listed(params, analysis, found.span)
             && !arguments.iter().any(|argument| claims(argument) && argument.span.overlaps(found.span))
     };
     let finder =
@@ -55,6 +50,17 @@ pub fn fill_range<'a>(
         span,
     }));
     ends.iter().map(|(.., span)| *span).reduce(Span::with)
+}
+
+/// Whether a period's words are a value of one of the `params`' lists, which then has the better claim.
+pub fn is_listed_period(params: &[Param], analysis: &Analysis, given: Given, words: Span) -> bool {
+    matches!(given, Given::Typed(Value::When(when), _) if when.is_period()) && is_listed(params, analysis, words)
+}
+
+fn is_listed(params: &[Param], analysis: &Analysis, words: Span) -> bool {
+    analysis
+        .listed()
+        .any(|(span, hit)| span.covers(words) && params.iter().any(|param| param.ty.list == Some(hit.list)))
 }
 
 /// The end of a range that the words around `span` make it, if they do: "from", "until", 开始.

@@ -39,4 +39,6 @@ fn asks_what_was(sentence: &Sentence) -> bool {
     sentence.cues_at(0).intersects(Cues::INQUIRY | Cues::AUXILIARY)
         && verb.is_some_and(|verb| sentence.cues_at(verb).contains(Cues::PAST))
         && !sentence.cues.contains(Cues::FUTURE)
+        // "Were moving" has lost its apostrophe.
+        && !(verb == Some(0) && sentence.has(1, Cues::GERUND))
 }

@@ -68,7 +68,18 @@ impl Listener<'_> {
         let moved = signature
             .range
             .filter(|range| count(range.start) > 0 && count(range.end) == 0 && self.moves_both_ends(*range, &new));
-        let is_replaced = |param: usize| moved.is_some_and(|range| range.end == param);
+        // A tool may take its days as a range or from a list of periods. What is said one way replaces the other.
+        let is_in_range = |param: usize| signature.range.is_some_and(|range| range.side_of(param).is_some());
+        let lists_periods = |param: usize| {
+            let first = signature.params[param].ty.list.and_then(|list| router.catalog.lists.ways(list).next());
+            signature.range.is_some()
+                && first.and_then(|(_, words)| read_when(words)).is_some_and(|when| when.is_period())
+        };
+        let is_replaced = |param: usize| {
+            moved.is_some_and(|range| range.end == param)
+                || is_in_range(param) && new.iter().any(|argument| lists_periods(argument.param))
+                || lists_periods(param) && new.iter().any(|argument| is_in_range(argument.param))
+        };
         for (at, param) in signature.params.iter().enumerate().filter(|(at, _)| count(*at) == 0 && !is_replaced(*at)) {
             let given = match (
                 item.and_then(|item| item.get(&param.name)).filter(|field| !field.is_null()),

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Analysis, Marks, Verb};
 use crate::judge::Profile;
-use crate::text::{Actions, Cues, Meaning, Sentence};
+use crate::text::{Actions, Cues, Meaning, Sentence, look_up};
 
 /// Whether the sentence says `answer` and nothing else but courtesies. "Ok but not yet" does not.
 pub fn is_only(sentence: &Sentence, answer: Meaning) -> bool {
@@ -45,6 +45,10 @@ pub fn agrees(analysis: &Analysis, profile: &Profile, is_pending: impl Fn(usize)
         Cues::CORRECTION,
     ]);
     let (sentence, end) = (&analysis.sentence, analysis.sentence.tokens.len());
+    // The 吗 of 可以吗 is inside a phrase, and so has no cues of its own.
+    if (0..end).any(|at| sentence.is_han(at) && look_up(sentence.word(at)).0.contains(Cues::WHETHER)) {
+        return false;
+    }
     let opening = past(sentence, Meaning::Yes);
     let (mut at, mut has_own_verb) = (opening.unwrap_or(0), false);
     while at < end {

@@ -4,8 +4,8 @@ use super::surroundings::unit;
 use super::{Doubt, Review, Support};
 use crate::analysis::{Act, Verb};
 use crate::args::{Argument, Given, Kind, Param, fill_range, fill_unique, regroup_dates};
-use crate::text::{Cues, Meaning, Span};
-use crate::values::{Reader, Value};
+use crate::text::{Cues, Meaning, Sentence, Span};
+use crate::values::{Found, Reader, Value, read_whole};
 
 impl Review<'_> {
     pub(super) fn complete(&mut self) {
@@ -33,6 +33,7 @@ impl Review<'_> {
         regroup_dates(self.params, self.analysis, details, &mut self.candidate.arguments);
         self.complete_money();
         self.complete_recurrence(details);
+        self.complete_listed_repeat(details);
         self.borrow();
         self.imply();
     }
@@ -109,6 +110,24 @@ impl Review<'_> {
             }
             return;
         }
+    }
+
+    /// "Each Thursday" is the list value that is said "every Thursday".
+    fn complete_listed_repeat(&mut self, within: Span) {
+        const LONGEST_LIST: usize = 64;
+        let lists = self.analysis.context.lists.registry;
+        let is_repeat = |found: &&Found| matches!(found.value, Value::Recurrence(_)) && within.covers(found.span);
+        let Some(found) = self.analysis.values().iter().find(is_repeat).filter(|found| !self.says_in(found.span))
+        else {
+            return;
+        };
+        let is_same =
+            |(_, words): &(&str, &str)| read_whole(Reader::Recurrence, &Sentence::new(words)) == Some(found.value);
+        let listed = (0..self.params.len()).filter(|param| !self.is_filled(*param)).find_map(|param| {
+            let (value, _) = lists.ways(self.params[param].ty.list?).take(LONGEST_LIST).find(is_same)?;
+            Some(Argument { param, given: Given::Listed(value), span: found.span })
+        });
+        self.candidate.arguments.extend(listed);
     }
 
     /// "…and the hallway off" repeats the earlier call with other values. "…and send its invoice" points at one.

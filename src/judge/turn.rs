@@ -6,7 +6,8 @@ use super::surroundings::{follower, lead, unit};
 use super::{Candidate, Command, Doubt, Judge, Review, Support};
 use crate::analysis::{Act, Analysis, Clause};
 use crate::args::{
-    Args, Argument, Arguments, Kind, Mention, convert, fill_range, marked_side, mentions_of, read_when, when_of,
+    Args, Argument, Arguments, Kind, Mention, convert, fill_range, is_listed_period, marked_side, mentions_of,
+    read_when, when_of,
 };
 use crate::catalog::{Catalog, ToolId};
 use crate::text::{Actions, Cues, Meaning, Span};
@@ -82,6 +83,12 @@ impl<'a> Review<'a> {
         let ty = &self.params[param].ty;
         if words.len() > 1 && self.sentence.means(words.start, Meaning::Presents) {
             words.start = self.sentence.phrase_at(words.start).end.min(words.end - 1);
+        }
+        // The "until" of "until 3", where the end was asked for.
+        let side = self.tool.signature.range.and_then(|range| range.side_of(param));
+        let rest = Span::new(self.sentence.phrase_at(words.start).end, words.end);
+        if side.is_some() && !rest.is_empty() && marked_side(self.sentence, rest) == side {
+            words = rest;
         }
         let text = Value::from(self.sentence.written(words));
         let is_clock = |when: When| when.has_time() && !matches!(ty.kind, Kind::Date);
@@ -173,6 +180,12 @@ impl<'a> Review<'a> {
             (Kind::Time, Some(when)) => when.has_time(),
             _ => true,
         };
+        // "An hour later" counts from the time that the call has, and would be read as from now.
+        let is_shift = !self.sentence.is_han(mention.span.start)
+            && self.sentence.follows(mention.span.end, &[Meaning::Later, Meaning::Ago])
+            && pending.args.contains_key(&self.params[param].name);
+        let fits = fits && !is_shift;
+        let fits = fits && !is_listed_period(self.params, self.analysis, mention.given, mention.span);
         // The "one" of "that one" counts nothing, where the 一 of 一张 does.
         let counts = self.sentence.means(mention.span.end, Meaning::Measure)
             || self.sentence.follows(mention.span.start, &[Meaning::Instead]);
@@ -290,6 +303,7 @@ impl<'a> Review<'a> {
         let is_name = span.len() <= LONGEST_NAME
             && span.indices().all(is_word)
             && !self.profile.is_named_in(sentence, span)
+            && !(sentence.is_han(span.end) && sentence.has(span.end, Cues::UNIT))
             && !self.says_in(span);
         let is_prose = self.profile.params[param].style.is_prose();
         (is_marked && is_name && !is_prose && pending.picked.is_empty())

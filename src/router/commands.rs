@@ -150,6 +150,10 @@ impl Search<'_> {
                 && !sentence.tokens.get(text.end).is_some_and(|next| next.is('"'))
                 && profile.is_prose(param, text, self.analysis)
         };
+        let params = &self.cascade.router.catalog[call.tool].signature.params;
+        if joint.contains(Cues::COLON) && call.bound.missing.iter().any(|param| params[*param].ty.is_free_text()) {
+            return true;
+        }
         let Some((_, text)) = call.spans.iter().find(is_open_text) else {
             let adds_to_story = clauses[0].act.tells() && !joint.intersects(Cues::THEN | Cues::ALSO);
             return profile.is_topic() && (adds_to_story || !joint.intersects(Cues::CONJUNCTION));

@@ -117,8 +117,11 @@ pub fn ambiguous(keeper: Gatekeeper, mut options: Vec<Plan>) -> Reply {
         };
         // The words that the user said are the same for each, so the values themselves are named.
         let differs = |name: &String| calls().any(|other| other.args.get(name) != call.args.get(name));
-        let names = catalog[tool].signature.params.iter().map(|param| &param.name).filter(|name| differs(name));
-        let values = names.filter_map(|name| Some(catalog.say_value(&Type::default(), call.args.get(name)?, language)));
+        let params = catalog[tool].signature.params.iter().filter(|param| differs(&param.name));
+        let values = params.filter_map(|param| {
+            let ty = if param.ty.item().list.is_some() { &Type::default() } else { &param.ty };
+            Some(catalog.say_value(ty, call.args.get(&param.name)?, language))
+        });
         values.collect::<Vec<_>>().join(language.speech.comma).replace('_', " ")
     };
     let total = options.iter().filter_map(|option| option.confidence).sum::<f32>().max(1.0);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::Scope;
 use crate::analysis::Analysis;
-use crate::args::Arguments;
+use crate::args::{Arguments, is_listed_period};
 use crate::catalog::ToolId;
 use crate::judge::{Calls, Candidate, Command, Doubt, Features, Judge, Reason, Refusal, Support, Verdict};
 use crate::text::Span;
@@ -58,6 +58,10 @@ impl<'a> Contest<'a> {
     /// Enters what a template or pattern made of the words `matched`.
     pub fn enter_match(&mut self, tool: ToolId, arguments: Arguments, matched: Span, is_spelled_out: bool) {
         let hits = self.analysis.hits();
+        let params = &self.scope.catalog[tool].signature.params;
+        if arguments.iter().any(|date| is_listed_period(params, self.analysis, date.given, date.span)) {
+            return;
+        }
         match self.command {
             Some(_) => {
                 _ = self.enter(Candidate { tool, arguments, matched, support: Support::MATCHED, hits, mended: &[] })

@@ -31,9 +31,9 @@ pub enum Place {
 
 /// One part of a date that names or divides a period. `so_far` has the parts before it.
 pub fn part(c: &mut Cursor, so_far: &When) -> Option<When> {
-    c.attempt(rolling)
+    c.attempt(|c| place(c, so_far))
+        .or_else(|| c.attempt(rolling))
         .or_else(|| c.attempt(holiday))
-        .or_else(|| c.attempt(|c| place(c, so_far)))
         .or_else(|| c.attempt(months))
         .or_else(|| c.attempt(|c| whole_year(c, so_far)))
         .or_else(|| c.attempt(|c| to_date(c, so_far)))

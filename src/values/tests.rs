@@ -79,7 +79,7 @@ fn names_and_idioms_hold_no_value() {
 
 #[test]
 fn vague_amounts_and_repeats_are_elusive() {
-    for text in ["十多万", "every day", "每天", "at 3pm EST"] {
+    for text in ["十多万", "两三百", "七八十", "twice a week", "every so often"] {
         assert!(found(text).contains(&Value::Elusive), "{text}");
     }
 }

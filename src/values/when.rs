@@ -370,7 +370,8 @@ fn ends_a_range(c: &Cursor) -> bool {
 /// "In ten minutes", 半小时后, "two days ago", and the start of "3 days from Tuesday".
 fn shift(c: &mut Cursor) -> Option<(Length, bool)> {
     let leads = c.eat(In).is_some();
-    let length = length(c)?;
+    // "$90 a night from Friday" is a rate.
+    let length = length(c).filter(|length| leads || !length.in_nights)?;
     if c.eat(Ago).is_some() {
         return Some((length.backwards(), opens_a_day(*c)));
     }

@@ -124,7 +124,9 @@ fn a_failure_may_arrive_as_a_success() {
     ));
     let failed = daemon.call("t", json!({}));
     assert!(
-        outcome(&failed) == "fatal" && failed["reply"].is_null() && failed.to_string().contains("40014"),
+        outcome(&failed) == "fatal"
+            && failed["reply"] == "Sorry, that did not work."
+            && failed.to_string().contains("40014"),
         "{failed}"
     );
     assert_eq!(daemon.call("t", json!({}))["reply"], "Sent.");

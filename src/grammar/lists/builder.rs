@@ -84,9 +84,19 @@ impl<'a> ListsBuilder<'a> {
         (id, list.values.partition_point(|other| **other < *value) as u32)
     }
 
-    fn say(&mut self, id: ListId, value: &str, spoken: &str) {
+    fn say(&mut self, id: ListId, value: &str, spoken: &str) -> Member {
         let member = self.member(id, value, || spoken.into());
         self.literal.push((Sentence::plain_form(spoken), member));
+        member
+    }
+
+    /// Keeps a value's first way of being said in each script.
+    fn remember_way(&mut self, (id, index): Member, words: &str) {
+        let ways = &mut self.lists[id.0 as usize].spoken;
+        let mut own = ways.iter().rev().take_while(|(other, _)| *other == index);
+        if own.all(|(_, other)| other.contains(is_unspaced) != words.contains(is_unspaced)) {
+            ways.push((index, words.into()));
+        }
     }
 
     fn fill(&mut self, id: ListId, spec: &ListSpec, problems: &mut Problems) {
@@ -103,15 +113,10 @@ impl<'a> ListsBuilder<'a> {
             if entry.say.is_empty() {
                 self.say(id, value, value);
             }
-            let list = &mut self.lists[id.0 as usize];
-            let index = list.values.partition_point(|other| **other < *value) as u32;
-            let first = |is_han: bool| {
-                entry.say.iter().find(|say| Expr::is_literal(say) && say.contains(is_unspaced) == is_han)
-            };
-            list.spoken.extend([false, true].into_iter().filter_map(first).map(|say| (index, say.as_str().into())));
             for spoken in &entry.say {
                 if Expr::is_literal(spoken) {
-                    self.say(id, value, spoken);
+                    let member = self.say(id, value, spoken);
+                    self.remember_way(member, spoken);
                 } else if !self.templated.is_full()
                     && let Some(expr) = problems.accept(self.rules.parse(spoken))
                 {
@@ -127,8 +132,10 @@ impl<'a> ListsBuilder<'a> {
             Err(Problem::error(slot.place, "a list's `say` cannot hold a slot")
                 .help("move the slot into the tool's template"))
         })?;
-        let pieces = || sample(expr, rules, &mut fastrand::Rng::with_seed(0));
-        let member = self.member(id, value, || pieces().iter().filter_map(|piece| piece.text()).collect());
+        let pieces = sample(expr, rules, &mut fastrand::Rng::with_seed(0));
+        let words: String = pieces.iter().filter_map(|piece| piece.text()).collect();
+        let member = self.member(id, value, || words.clone());
+        self.remember_way(member, words.trim());
         self.templated_members.push(member);
         Ok(())
     }

@@ -88,9 +88,13 @@ impl Lists {
 
     /// The first way of saying `value` that `fits`, if the list gives any.
     pub fn spoken(&self, list: ListId, value: &str, fits: impl Fn(&str) -> bool) -> Option<&str> {
+        self.ways(list).find(|(own, words)| *own == value && fits(words)).map(|(_, words)| words)
+    }
+
+    /// Each value that has `say`, with its first way of being said in each script.
+    pub fn ways(&self, list: ListId) -> impl Iterator<Item = (&str, &str)> {
         let list = &self.lists[list.0 as usize];
-        let index = list.values.binary_search_by(|own| (**own).cmp(value)).ok()? as u32;
-        list.spoken.iter().find(|(own, words)| *own == index && fits(words)).map(|(_, words)| &**words)
+        list.spoken.iter().map(|(index, words)| (&*list.values[*index as usize], &**words))
     }
 
     fn hit(&self, bytes: Range<usize>, span: Option<Span>, (list, value): Member) -> Hit {

@@ -77,6 +77,7 @@ impl Review<'_> {
         let undoes_own = classes.intersects(Actions::UNDOING)
             && (verb.span.len() > 1 || !is_han)
             && !profile.has(verb.root)
+            && !(classes & profile.actions).contains(Actions::STOP)
             && self.request.core.indices().any(|at| is_own_verb(at) && !self.is_explained(at));
         // A look-up's examples have words such as 记录 only as nouns, so their classes say nothing.
         let changes_look_up =

@@ -45,7 +45,7 @@ impl Review<'_> {
             let is_inside_text = takers().any(|text| self.is_free_text(text) && (names || !is_at_edge(text)));
             let is_taken = takers().any(|argument| !self.is_free_text(argument))
                 || takers().next().is_none() && (names || self.candidate.matched.covers(found.span));
-            matches!(found.value, Value::Recurrence(_))
+            matches!(found.value, Value::Recurrence(rule) if !self.profile.repeats.contains(&rule))
                 && self.command.span(self.command.with_details()).covers(found.span)
                 && !is_taken
                 && !is_inside_text

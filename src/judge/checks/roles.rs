@@ -2,7 +2,7 @@
 
 use crate::args::{Argument, Kind, is_range};
 use crate::judge::confidence::Evidence;
-use crate::judge::surroundings::{Amount, amount, has_inner_unit, is_percent, relation, unit};
+use crate::judge::surroundings::{Amount, amount, has_inner_unit, is_percent, lead, relation, unit};
 use crate::judge::{Doubt, Review};
 use crate::text::{Actions, Cues, Meaning, Span, look_up};
 use crate::values::{Reader, Value};
@@ -73,6 +73,11 @@ impl Review<'_> {
     fn doubt_of_role(&self, argument: &Argument) -> Option<(Doubt, Span)> {
         let (sentence, span, usage) = (self.sentence, argument.span, &self.profile.params[argument.param]);
         let (clause, ty) = (self.clause_of(span.start), self.type_of(argument));
+        // "It is too low" does not ask for `low`.
+        let degree = lead(sentence, clause, span).filter(|at| sentence.has(*at, Cues::DEGREE) && clause.act.tells());
+        if let Some(at) = degree.filter(|at| ty.list.is_some() && !usage.has_lead(sentence.root(*at))) {
+            return Some((Doubt::RuledOutValue, Span::at(at).with(span)));
+        }
         let is_in_range =
             self.said().any(|other| is_range(sentence, other.span, span) || is_range(sentence, span, other.span));
         if let Some(at) = relation(sentence, clause, span).filter(|at| !self.is_explained(*at)) {
@@ -122,7 +127,10 @@ impl Review<'_> {
         let whole = self.analysis.value_at(span.start).filter(|found| found.span != span).map(|found| found.value);
         match whole {
             _ if is_opposite => Some((Doubt::OtherDirection, clause.core)),
-            Some(Value::When(_)) if !self.params[argument.param].required => Some((Doubt::OtherRelation, span)),
+            Some(Value::When(when)) if when.is_rolling() => self.doubt_of_unit(argument, true),
+            Some(Value::When(when)) if !when.is_period() && !self.params[argument.param].required => {
+                Some((Doubt::OtherRelation, span))
+            }
             _ => self.doubt_of_unit(argument, matches!(whole, Some(Value::Duration(_)))),
         }
     }

@@ -256,6 +256,10 @@ impl Review<'_> {
         let is_source = token.has(Cues::SOURCE)
             && (!token.has(Cues::PARTICLE) || sentence.has(at + 1, Cues::DETERMINER))
             && !self.verbs.iter().any(|verb: &Verb| verb.span.has(at));
-        self.doubt_if(is_source && !leads_argument, Doubt::UnknownSource, rest);
+        let names_old = self
+            .doubts
+            .iter()
+            .any(|(doubt, old)| *doubt == Doubt::OldValue && lead(sentence, clause, *old) == Some(at));
+        self.doubt_if(is_source && !leads_argument && !names_old, Doubt::UnknownSource, rest);
     }
 }

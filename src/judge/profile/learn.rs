@@ -9,6 +9,7 @@ use crate::args::{Argument, Arguments, Param, fill_unique};
 use crate::catalog::{Example, Lessons, Tool};
 use crate::judge::Command;
 use crate::text::{Actions, Cues, Sentence};
+use crate::values::Value;
 
 /// A model's decisions may be wrong, so an act counts only once this many of them have it.
 const WITNESSES: usize = 3;
@@ -113,6 +114,11 @@ impl Profile {
         for found in analysis.values().iter().filter(|found| !found.weak && request.core.covers(found.span)) {
             if !found.span.indices().any(is_marked) {
                 self.habits |= Habits::of_spare(&found.value);
+                if let Value::Recurrence(rule) = found.value
+                    && !self.repeats.contains(&rule)
+                {
+                    self.repeats.push(rule);
+                }
             }
         }
         self.frames.extend(is_written.then(|| keys::frame(sentence, analysis.request_span(), arguments)));

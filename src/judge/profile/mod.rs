@@ -16,7 +16,7 @@ pub(super) use usage::{ARGUMENT, EDGE, Usage, VERB};
 use super::Command;
 use crate::analysis::{Act, Acts, Analysis, Clause, Verb};
 use crate::text::{Actions, Cues, Sentence, Span};
-use crate::values::Value;
+use crate::values::{Recurrence, Value};
 
 #[derive(Debug, Default)]
 pub struct Profile {
@@ -32,6 +32,8 @@ pub struct Profile {
     pub(super) acts: Acts,
     /// Each [`negation`] in its examples.
     negations: Vec<u64>,
+    /// The repeats that its examples leave out of their calls, as a tool does that is always daily.
+    pub(super) repeats: Vec<Recurrence>,
     pub(super) params: Vec<Usage>,
     pub(super) habits: Habits,
     /// For a tool without examples, the words for what it acts on: as its name has them, and as its description does.

@@ -82,7 +82,7 @@ quarter: quarter
 minus: minus, negative
 point: point
 percent: '%, percent, per cent'
-target: to, at
+target: to, at, up to
 difference: by, more, less, fewer, extra, additional, another, add
 plus: and
 one: a, an, another
