@@ -53,7 +53,11 @@ impl Clause {
         };
         let ending = sentence.cues_at(sentence.phrase_start(self.span.end - 1));
         let is_over = match is_after {
-            true => self.act == Act::Plan || is_wish,
+            // In "unlock the side door i forgot my keys" the value leaves nothing for a relative clause to narrow.
+            true => {
+                let follows_value = analysis.marks(self.span.start - 1).intersects(Marks::VALUE);
+                self.act == Act::Plan || is_wish || follows_value && sentence.has(self.span.start, Cues::SUBJECT)
+            }
             false if !sentence.is_han(request.span.start) => request.is_announced(),
             false => {
                 let opens_anew = !request.opening.is_empty() || sentence.cues_at(request.core.start).is_empty();

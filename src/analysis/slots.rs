@@ -39,9 +39,18 @@ impl Analysis<'_> {
         let is_value = |found: &&Found| {
             let is_of_list = self.marks(found.span.start.wrapping_sub(1)).contains(Marks::LISTED);
             !found.weak
+                || matches!(found.value, Value::When(when) if when.is_period())
                 || found.value.reader() == Some(Reader::Number) && !tokens[found.span.start].is_han() && !is_of_list
         };
-        let typed = self.values().iter().filter(is_value).map(|found| {
+        // "November" in a list of months is that list's.
+        let is_listed = |found: &&Found| {
+            self.listed().any(|(span, _)| {
+                span.end == found.span.end
+                    && span.start <= found.span.start + 1
+                    && matches!(found.value, Value::When(when) if when.is_period())
+            })
+        };
+        let typed = self.values().iter().filter(|found| is_value(found) && !is_listed(found)).map(|found| {
             let lead = found.span.indices().take_while(|at| tokens[*at].has(Cues::PREPOSITION)).count();
             Slot { span: Span::new(found.span.start + lead, found.span.end), kind: Kind::Typed(found.value) }
         });

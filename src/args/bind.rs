@@ -118,6 +118,9 @@ pub fn bind(signature: &Signature, arguments: &[Argument], analysis: &Analysis) 
                         from_text(&param.ty, &with_closing_marks(text, argument.span, analysis), context)
                     }
                     Given::Text(text) => match param.ty.item().pattern.as_ref().filter(|_| !argument.span.is_empty()) {
+                        Some(pattern) if pattern.is_exceeded_by(text) && pattern.is_match(text) => {
+                            Err(Invalid::Wrong(format!("`{text:.80}` is more than a match of {pattern}")))
+                        }
                         Some(pattern) => from_text(&param.ty, &pattern.recased(text), context),
                         None => from_text(&param.ty, text, context),
                     },
@@ -145,6 +148,7 @@ pub fn bind(signature: &Signature, arguments: &[Argument], analysis: &Analysis) 
             None => bound.missing.extend(param.required.then_some(index)),
         }
     }
+    dates::check_order(signature, &sayings, &bound.args)?;
     bound.validate(signature)?;
     Ok(bound)
 }

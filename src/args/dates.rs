@@ -1,10 +1,11 @@
 //! Binds dates and times, which lean on each other: a day and a time that stand apart, or a range.
 
+use jiff::civil::Date;
 use jiff::{SignedDuration, ZonedDateTime};
 use serde_json::Value;
 
 use super::convert::not_a;
-use super::{Argument, Given, Invalid, Kind, Param, RangeParams, Signature, marked_side, tense};
+use super::{Args, Argument, Given, Invalid, Kind, Param, RangeParams, Signature, marked_side, tense};
 use crate::analysis::{Analysis, Context};
 use crate::registry::spec::Tense;
 use crate::text::language::Language;
@@ -90,6 +91,8 @@ fn implied_end(signature: &Signature, range: RangeParams, sayings: &Sayings, sen
         Some(_) if end.required && tense::is_since(sentence, start.span) => {
             read_when(&Language::word_for(Meaning::Day(0))?)?
         }
+        // "The bills from last week" are that week's.
+        Some(Side::Start) if range.is_look_up && end.required && start.when.is_period() => start.when,
         Some(_) => return None,
         None if start.when.is_period() || start.when.is_weekend() => {
             takes_whole_periods(signature, range).then_some(start.when)?
@@ -206,10 +209,20 @@ fn end_after(kind: &Kind, start: When, length: Length, now: &ZonedDateTime) -> R
 
 /// Lets one phrase fill both a date and a time param: "tomorrow at 3".
 fn share(sayings: &mut Sayings, params: &[Param]) {
+    // The evening of "tomorrow evening" holds for the 7 o'clock that another param has.
+    let is_time = |said: &Said| matches!(params[said.param].ty.kind, Kind::Time);
+    if let Some(day) = sayings.iter().find(|said| !is_time(said) && said.when.is_part_of_day()).copied() {
+        let first =
+            sayings.iter_mut().filter(|said| is_time(said) && said.length.is_none()).min_by_key(|said| said.span);
+        first.into_iter().for_each(|time| time.when = time.when.merged(day.when.time_only()).unwrap_or(time.when));
+    }
+    // "Now" gives no time to a tool that does without one.
+    let needs_time = params.iter().any(|param| param.required && matches!(param.ty.kind, Kind::Time));
+    let is_figure_for_today = |when: When| when.is_instant() && when.direction().is_eq() && !needs_time;
     for index in 0..sayings.len() {
         let said = sayings[index];
         let wanted: fn(&Kind) -> bool = match params[said.param].ty.kind {
-            Kind::Date if said.when.has_time() => |kind| matches!(kind, Kind::Time),
+            Kind::Date if said.when.has_time() && !is_figure_for_today(said.when) => |kind| matches!(kind, Kind::Time),
             Kind::Time if said.when.has_day() => |kind| matches!(kind, Kind::Date),
             _ => continue,
         };
@@ -222,6 +235,31 @@ fn share(sayings: &mut Sayings, params: &[Param]) {
                 *when = if matches!(params[*param].ty.kind, Kind::Date) { when.day_only() } else { when.time_only() };
             }
         }
+    }
+}
+
+/// Refuses a spoken range that ends before it starts, or that is in order only by ending a year later.
+pub fn check_order(signature: &Signature, sayings: &Sayings, args: &Args) -> Result<(), Invalid> {
+    const NEARLY_A_YEAR: i32 = 330;
+    let Some(range) = signature.range else { return Ok(()) };
+    let said = |param: usize| sayings.iter().find(|said| said.param == param);
+    let day = |param: usize| args.get(&signature.params[param].name)?.as_str()?.get(..10)?.parse::<Date>().ok();
+    let (Some((start, end)), Some((first, last))) =
+        (said(range.start).zip(said(range.end)), day(range.start).zip(day(range.end)))
+    else {
+        return Ok(());
+    };
+    let is_spoken = !start.span.is_empty() || !end.span.is_empty();
+    let is_wrapped = (last - first).get_days() > NEARLY_A_YEAR
+        && !end.span.is_empty()
+        && end.when.names_month()
+        && !end.when.has_full_date()
+        && end.span != start.span
+        && (end.span < start.span || !end.when.is_period());
+    if is_spoken && (last < first || is_wrapped) {
+        Err(Invalid::Wrong("it would end before it starts".into()))
+    } else {
+        Ok(())
     }
 }
 

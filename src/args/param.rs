@@ -138,6 +138,12 @@ impl Type {
         self.is_text() && !self.item().pattern.as_ref().is_some_and(Pattern::finds_spans)
     }
 
+    /// Whether the same words could be a value of both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.list, self.reader(), self.pattern.as_ref().map(Pattern::as_str))
+            == (other.list, other.reader(), other.pattern.as_ref().map(Pattern::as_str))
+    }
+
     pub fn is_quantity(&self) -> bool {
         matches!(self.item().kind, Kind::Integer | Kind::Number | Kind::Duration)
     }

@@ -26,11 +26,16 @@ impl Pattern {
         let finder = || {
             let parsed =
                 regex_syntax::ParserBuilder::new().case_insensitive(true).build().parse(whole.as_str()).ok()?;
+            marks_out_a_span(&parsed).then_some(())?;
             let config = meta::Config::new().match_kind(MatchKind::All).onepass(false);
             meta::Builder::new().configure(config).build_from_hir(&unanchored(&parsed)).ok()
         };
         let is_strict = PROSE.iter().all(|words| !whole.is_match(words));
         Self { finder: is_strict.then(finder).flatten(), whole }
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.whole.as_str()
     }
 
     pub fn finds_spans(&self) -> bool {
@@ -39,6 +44,14 @@ impl Pattern {
 
     pub fn is_match(&self, text: &str) -> bool {
         self.whole.is_match(text)
+    }
+
+    /// Whether it finds spans, and `text` has other words beside one. An unanchored pattern would let those pass.
+    pub fn is_exceeded_by(&self, text: &str) -> bool {
+        let input = Input::new(text).anchored(Anchored::Yes);
+        self.finder
+            .as_ref()
+            .is_some_and(|finder| finder.search_half(&input).is_none_or(|end| end.offset() < text.len()))
     }
 
     /// An id with a digit in it, in the case that the pattern wants. Anything else is left as it is.
@@ -76,6 +89,16 @@ impl Pattern {
 impl fmt::Display for Pattern {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.whole.fmt(formatter)
+    }
+}
+
+/// `^[A-Z]+$` and `BK-\d{4}` describe a whole value. `^https://` and `\d` only ask something of one.
+fn marks_out_a_span(hir: &Hir) -> bool {
+    const SHORTEST_ID: usize = 3;
+    let properties = hir.properties();
+    match (properties.look_set_prefix().contains_anchor(), properties.look_set_suffix().contains_anchor()) {
+        (false, false) => properties.minimum_len() >= Some(SHORTEST_ID),
+        (at_start, at_end) => at_start && at_end,
     }
 }
 

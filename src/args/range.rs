@@ -28,14 +28,22 @@ pub fn fill_range<'a>(
 ) -> Option<Span> {
     let (range, params) = (signature.range?, &signature.params);
     // A list value with the same words wins, and so does a param that takes the number or the length.
-    let claims = |argument: &Argument| {
-        let ty = &params[argument.param].ty;
-        ty.list.is_some() || ty.reader() != Some(Reader::When)
+    let claims = |argument: &Argument, found: &Found| {
+        let (param, sentence) = (&params[argument.param], &analysis.sentence);
+        let opens_range = |end: &Found| end.is_date() && is_range(sentence, found.span, end.span);
+        match (param.ty.reader(), found.value) {
+            _ if !argument.span.overlaps(found.span) => false,
+            _ if param.ty.list.is_some() => true,
+            // The 2 of "2 to 3pm" and of "2 hours" counts no people.
+            (Some(Reader::Number), Value::Number(_)) => !analysis.values().iter().any(opens_range),
+            (Some(Reader::Number), Value::Duration(_)) => counts_time(param),
+            (reader, _) => reader != Some(Reader::When),
+        }
     };
     let is_free = |found: &&Found| {
         within.covers(found.span)
             && !is_listed(params, analysis, found.span)
-            && !arguments.iter().any(|argument| claims(argument) && argument.span.overlaps(found.span))
+            && !arguments.iter().any(|argument| claims(argument, found))
     };
     let finder =
         Finder { signature, range, analysis, values: analysis.values().iter().filter(is_free).copied().collect() };
@@ -50,6 +58,13 @@ pub fn fill_range<'a>(
         span,
     }));
     ends.iter().map(|(.., span)| *span).reduce(Span::with)
+}
+
+fn counts_time(param: &Param) -> bool {
+    let text = format!("{} {}", param.name.replace('_', " "), param.description);
+    let words = Sentence::new(&text);
+    let is_unit = |(meaning, _)| matches!(meaning, Meaning::Unit(_) | Meaning::WeakUnit(_) | Meaning::Nights);
+    words.whole().indices().any(|at| words.meanings(Span::new(at, words.tokens.len())).any(is_unit))
 }
 
 /// Whether a period's words are a value of one of the `params`' lists, which then has the better claim.

@@ -115,7 +115,9 @@ impl Listener<'_> {
             params.any(|param| is_new(&param.name) && (plan.gaps.is_empty() || param.required))
         };
         plans.retain(|(tool, plan)| is_named(*tool) || needs_item(*tool, plan));
-        let merit = |(tool, plan): &(ToolId, Plan)| (is_named(*tool), plan.gaps.is_empty(), self.fit(*tool, item));
+        let merit = |(tool, plan): &(ToolId, Plan)| {
+            (plan.gaps.is_empty() && !is_bare, is_named(*tool), plan.gaps.is_empty(), self.fit(*tool, item))
+        };
         let best = plans.iter().map(merit).max()?;
         let mut best: Vec<_> = plans.into_iter().filter(|option| merit(option) == best).map(|(_, plan)| plan).collect();
         Some(if best.len() == 1 { Event::Propose(best.remove(0)) } else { Event::Offer(best) })

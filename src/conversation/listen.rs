@@ -132,8 +132,19 @@ impl Listener<'_> {
         };
         let changed = || self.pick(Some(plan)).or_else(|| self.amend(plan)).filter(|_| may_amend);
         // A refusal must not leave the call for a later "ok" to confirm.
-        let refused = || (refuses(self.analysis) && !self.is_command()).then_some(Event::No);
-        self.bare_answer().or_else(agreed).or_else(changed).or_else(refused)
+        // Nor must a correction that was not understood.
+        let objects = || refuses(self.analysis) || self.has_other_value(pending);
+        let refused = || (objects() && !self.is_command()).then_some(Event::No);
+        agreed().or_else(|| self.bare_answer()).or_else(changed).or_else(refused)
+    }
+
+    /// Whether the turn tells of a value that the pending call could take, and does not have.
+    fn has_other_value(&self, pending: Pending) -> bool {
+        let (analysis, params) = (self.analysis, &self.keeper.router.catalog[pending.tool].signature.params);
+        let mut said =
+            params.iter().flat_map(|param| mentions(&param.ty, analysis, analysis.hits(), analysis.sentence.whole()));
+        analysis.clauses().iter().any(|clause| !clause.act.asks())
+            && said.any(|mention| !mention.weak && !self.repeats_argument(pending, mention.span.start))
     }
 
     /// Whether token `at` is part of a value that the pending call has already.
@@ -157,7 +168,8 @@ impl Listener<'_> {
         let is_values_alone = telling_words(sentence, &spans).is_empty();
         let is_marked = self.analysis.after_opening().1
             || sentence.cues.intersects(Cues::CORRECTION | Cues::REFERENCE)
-            || is_values_alone && sentence.cues.contains(Cues::DENIAL);
+            // The judge allows a denial only of a value that the call had.
+            || sentence.cues.contains(Cues::DENIAL);
         let is_order = spans.iter().any(|span| !sentence.tokens[span.start].actions.is_empty())
             || sentence.cues.contains(Cues::URGING);
         let follows = match self.fresh {
@@ -200,7 +212,8 @@ impl Listener<'_> {
         let index = gap.map_or(0, |gap| gap.call);
         let tool = catalog.find(&plan.calls[index].tool)?;
         let asked = gap.and_then(|gap| catalog[tool].signature.params.iter().position(|param| param.name == gap.param));
-        Some((index, Pending { tool, args: &plan.calls[index].args, asked, picked: &[] }))
+        let is_open = self.thread.state.is_asking();
+        Some((index, Pending { tool, args: &plan.calls[index].args, asked, is_open, picked: &[] }))
     }
 
     /// The latest call, if this request may make it again.

@@ -96,6 +96,8 @@ pub struct Support {
     pub whole_lead: f32,
     /// The best of those leads, once the tools that the judge has ruled out are left out.
     pub open_lead: f32,
+    /// The same, among the tools that could take its values.
+    pub value_lead: f32,
     /// The author wrote these very words for the tool.
     pub is_verbatim: bool,
 }
@@ -111,10 +113,18 @@ impl Support {
         frame_lead: 0.0,
         whole_lead: 0.0,
         open_lead: 0.0,
+        value_lead: 0.0,
         is_verbatim: false,
     };
 
     /// Of a command that repeats the one before it, which has shown the tool.
-    pub(super) const REPEATED: Self =
-        Self { score: 1.0, lead: 1.0, frame_lead: 1.0, whole_lead: 1.0, open_lead: 1.0, ..Self::MATCHED };
+    pub(super) const REPEATED: Self = Self {
+        score: 1.0,
+        lead: 1.0,
+        frame_lead: 1.0,
+        whole_lead: 1.0,
+        open_lead: 1.0,
+        value_lead: 1.0,
+        ..Self::MATCHED
+    };
 }

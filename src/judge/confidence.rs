@@ -34,6 +34,7 @@ evidence! {
     FrameLead,
     WholeLead,
     OpenLead,
+    ValueLead,
     Tagging,
     /// The verb is one of the examples', or of their class, or of a class that they may mean.
     OwnVerb,

@@ -12,15 +12,6 @@ impl Review<'_> {
         let is_well_taught = self.tolerance() >= 0.5;
         for at in (0..self.candidate.arguments.len()).rev() {
             let argument = self.candidate.arguments[at];
-            // The 个费 of 交个费 stands where an id would, and is only the tool's own words.
-            let is_own = |at: usize| !self.sentence.is_content(at) || self.profile.knows(self.sentence, at);
-            let is_no_id = self.type_of(&argument).pattern.is_some()
-                && !argument.span.is_empty()
-                && argument.span.indices().all(|at| self.sentence.is_han(at) && is_own(at))
-                && self.mentions(self.type_of(&argument), argument.span).is_empty();
-            if is_no_id {
-                self.candidate.arguments.remove(at);
-            }
             if argument.span.is_empty() || !self.is_free_text(&argument) {
                 continue;
             }

@@ -38,6 +38,8 @@ pub struct Pending<'a> {
     pub args: &'a Args,
     /// The param that the user was asked for.
     pub asked: Option<usize>,
+    /// It has not been made yet.
+    pub is_open: bool,
     /// Words that have been accounted for already, as a pick from a list.
     pub picked: &'a [Span],
 }
@@ -86,14 +88,19 @@ impl<'a> Review<'a> {
         }
         // The "until" of "until 3", where the end was asked for.
         let side = self.tool.signature.range.and_then(|range| range.side_of(param));
-        let rest = Span::new(self.sentence.phrase_at(words.start).end, words.end);
-        if side.is_some() && !rest.is_empty() && marked_side(self.sentence, rest) == side {
-            words = rest;
-        }
+        let rests = (words.start + 1..words.end.min(words.start + 3)).map(|start| Span::new(start, words.end));
+        let is_led = |rest: &Span| {
+            (words.start..rest.start).all(|at| !self.sentence.has(at, Cues::NEGATION | Cues::VALUE))
+                && marked_side(self.sentence, *rest) == side
+        };
+        words = rests.filter(|_| side.is_some()).find(is_led).unwrap_or(words);
         let text = Value::from(self.sentence.written(words));
         let is_clock = |when: When| when.has_time() && !matches!(ty.kind, Kind::Date);
         let fits = match ty.reader() {
             Some(Reader::When) => text.as_str().and_then(read_when).is_some_and(is_clock),
+            _ if ty.pattern.as_ref().is_some_and(|pattern| pattern.is_exceeded_by(self.sentence.written(words))) => {
+                false
+            }
             _ => !ty.is_free_text() && convert(ty, &text, self.analysis.context).is_ok(),
         };
         let is_plain =
@@ -147,9 +154,12 @@ impl<'a> Review<'a> {
         }
         let mut options: Vec<_> = (0..params.len())
             .flat_map(|param| {
-                mentions_of(params, param, analysis, analysis.hits(), whole)
-                    .into_iter()
-                    .map(move |mention| (param, mention))
+                // "Not Lotus, Maple" is no run of values.
+                let own = match old {
+                    [] => mentions_of(params, param, analysis, analysis.hits(), whole),
+                    _ => self.mentions(&params[param].ty, whole),
+                };
+                own.into_iter().map(move |mention| (param, mention))
             })
             .filter(|(param, mention)| !is_spent(mention.span) && self.may_take(*param, mention, pending))
             .collect();
@@ -251,6 +261,7 @@ impl<'a> Review<'a> {
                 false => {
                     token.actions.intersects(CHANGING | self.profile.loose_actions)
                         || self.is_own_word(at)
+                        || self.profile.knows(sentence, at) && !token.actions.intersects(Actions::UNDOING)
                         || self.profile.is_read_only && token.actions.contains(Actions::LOOK)
                 }
             };
@@ -314,8 +325,7 @@ impl<'a> Review<'a> {
     fn is_clean_turn(&mut self, pending: Pending, accounted: &[Span]) -> bool {
         let strange = self.strange_words(accounted);
         // An id cannot be said by chance, so the talk around it does no harm.
-        let is_id =
-            |argument: &Argument| pending.asked == Some(argument.param) && self.type_of(argument).pattern.is_some();
+        let is_id = |argument: &Argument| pending.is_open && self.type_of(argument).pattern.is_some();
         let has_id = self.said().any(is_id);
         let is_clear = |clause: &Clause| {
             let mut own = strange.iter().filter(|at| clause.span.has(**at));

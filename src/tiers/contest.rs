@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::Scope;
 use crate::analysis::Analysis;
-use crate::args::{Arguments, is_listed_period};
+use crate::args::{Argument, Arguments, Given, is_listed_period, mentions};
 use crate::catalog::ToolId;
 use crate::judge::{Calls, Candidate, Command, Doubt, Features, Judge, Reason, Refusal, Support, Verdict};
 use crate::text::Span;
@@ -59,7 +59,18 @@ impl<'a> Contest<'a> {
     pub fn enter_match(&mut self, tool: ToolId, arguments: Arguments, matched: Span, is_spelled_out: bool) {
         let hits = self.analysis.hits();
         let params = &self.scope.catalog[tool].signature.params;
-        if arguments.iter().any(|date| is_listed_period(params, self.analysis, date.given, date.span)) {
+        // A slot takes any words. Those around an id are for the fuzzy tier; a faulty id is for the binder to report.
+        let is_no_id = |argument: &Argument| match (&params[argument.param].ty.pattern, argument.given) {
+            (Some(pattern), Given::Text(text)) if !argument.span.is_empty() && pattern.is_exceeded_by(text) => {
+                !text.contains(|c: char| c.is_ascii_digit())
+                    || !mentions(&params[argument.param].ty, self.analysis, hits, argument.span).is_empty()
+            }
+            _ => false,
+        };
+        if arguments
+            .iter()
+            .any(|value| is_no_id(value) || is_listed_period(params, self.analysis, value.given, value.span))
+        {
             return;
         }
         match self.command {

@@ -145,7 +145,11 @@ pub fn scan(sentence: &Sentence, span: Span) -> Vec<Found> {
                 &[Reader::Email, Reader::Url, Reader::When, Reader::Recurrence, Reader::Duration, Reader::Number]
             }
         };
-        let next = longest(readers, sentence, Span::new(at, span.end));
+        // The dash of 1月5日-3月5日 is no minus.
+        let joins = sentence.tokens[at].is('-')
+            && !sentence.tokens[at].spaced
+            && found.last().is_some_and(|last: &Found| last.span.end == at);
+        let next = longest(readers, sentence, Span::new(at, span.end)).filter(|_| !joins);
         at = next.as_ref().map_or(at + 1, |next| next.span.end);
         found.extend(next);
     }

@@ -21,11 +21,20 @@ pub fn quantity(c: &mut Cursor) -> Option<f64> {
     let position = c.attempt(|c| ordinal(c).filter(|_| !c.sees(Plus)));
     let amount = position
         .or_else(|| c.attempt(spaced_thousands))
+        .or_else(|| c.attempt(read_out))
         .or_else(|| amount(c).map(|whole| with_small_change(c, whole)))?;
     c.eat(Percent);
     let runs_on =
         c.token().is_some_and(|next| !next.spaced && matches!(next.kind, TokenKind::Symbol(mark) if mark.is_numeric()));
     (amount.is_finite() && !runs_on).then_some(if negative { -amount } else { amount })
+}
+
+/// "Five two eight one", digit by digit.
+fn read_out(c: &mut Cursor) -> Option<f64> {
+    let digit = |c: &mut Cursor| (!c.at_han()).then(|| take!(c, Numeral(digit @ 0..=9) => digit))?;
+    let digits: SmallVec<[u8; 8]> = std::iter::from_fn(|| digit(c)).collect();
+    (matches!(digits.len(), 3..=15) && digits[0] > 0)
+        .then(|| digits.iter().fold(0.0, |number, digit| 10.0 * number + f64::from(*digit)))
 }
 
 /// 1 234 567. One space could as well part two numbers, so it takes two.

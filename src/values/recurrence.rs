@@ -271,7 +271,9 @@ fn weekdays(c: &mut Cursor) -> Option<u8> {
         let bare = |c: &mut Cursor| {
             (!is_first && c.at_han()).then_some(())?;
             let day = take!(c, Numeral(day @ 1..=6) => day - 1).or_else(|| c.eat(WeakUnit(Unit::Day)).map(|()| 6))?;
-            take!({ *c }, Field(Unit::Hour) | Measure | Scale(_) | Unit(_) => ()).is_none().then_some(1 << day)
+            let opens_time = take!({ *c }, Part(_) => ()).is_some();
+            let counts = take!({ *c }, Field(Unit::Hour) | Measure | Scale(_) | Unit(_) => ()).is_some();
+            (opens_time || !counts).then_some(1 << day)
         };
         take!(c, OnDays(days) => days.into())
             .or_else(|| c.eat(Weekend).map(|()| WEEKEND))

@@ -59,7 +59,7 @@ impl Review<'_> {
     }
 
     fn weigh_support(&mut self) {
-        let Support { score, lead, frame_lead, whole_lead, open_lead, tagging, .. } =
+        let Support { score, lead, frame_lead, whole_lead, open_lead, value_lead, tagging, .. } =
             if self.is_elliptical { Support::REPEATED } else { self.candidate.support };
         let is_matched = !self.candidate.matched.is_empty();
         let is_known = !is_matched && self.has_known_frame();
@@ -74,6 +74,7 @@ impl Review<'_> {
             (Evidence::WholeLead, whole_lead.clamp(least, 1.0)),
             (Evidence::FrameLead, frame_lead.clamp(-1.0, 1.0)),
             (Evidence::OpenLead, open_lead.clamp(-1.0, 1.0)),
+            (Evidence::ValueLead, value_lead.clamp(-1.0, 1.0)),
             (Evidence::Tagging, tagging.ln().max(-4.0)),
         ] {
             self.evidence[evidence as usize] = amount;

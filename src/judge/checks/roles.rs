@@ -81,12 +81,23 @@ impl Review<'_> {
         let is_in_range =
             self.said().any(|other| is_range(sentence, other.span, span) || is_range(sentence, span, other.span));
         if let Some(at) = relation(sentence, clause, span).filter(|at| !self.is_explained(*at)) {
-            let is_known =
-                is_in_range || usage.has_lead(sentence.root(at)) || usage.described.contains(&sentence.root(at));
+            // "Another 400" is what a tool that adds is for.
+            let adds = ty.is_quantity()
+                && sentence.means(at, Meaning::Other)
+                && self.profile.loose_actions.contains(Actions::ADD);
+            let is_known = adds
+                || is_in_range
+                || usage.has_lead(sentence.root(at))
+                || usage.described.contains(&sentence.root(at));
             return (!is_known).then(|| (self.doubt_of_relation(argument, at), sentence.phrase_at(at).with(span)));
         }
         // In 张伟转账给我 the speaker has the role that 给 gives this param.
-        let speaker = (span.end..clause.span.end).find(|at| sentence.has(*at, Cues::TO_SPEAKER));
+        // Before a verb, as in 给我锁上, it only says who asks.
+        let precedes_verb = |at: usize| {
+            self.verbs.iter().any(|verb| verb.span.start == sentence.phrase_at(at).end)
+                && 2 * usage.related <= usage.seen
+        };
+        let speaker = (span.end..clause.span.end).find(|at| sentence.has(*at, Cues::TO_SPEAKER) && !precedes_verb(*at));
         if let Some(at) = speaker.filter(|at| usage.has_lead(look_up(sentence.word(*at)).2)) {
             return Some((Doubt::OtherRelation, sentence.phrase_at(at)));
         }

@@ -47,7 +47,11 @@ impl Standing {
 impl Round<'_> {
     /// The tool's best lead over those that are still in the running.
     fn open_lead(&self, tool: ToolId, frame: &Ranking) -> f32 {
-        let leads = [self.request, self.whole, frame].map(|ranking| Standing::of(tool, ranking, &self.ruled_out).lead);
+        self.lead_without(tool, frame, &self.ruled_out)
+    }
+
+    fn lead_without(&self, tool: ToolId, frame: &Ranking, ignored: &[usize]) -> f32 {
+        let leads = [self.request, self.whole, frame].map(|ranking| Standing::of(tool, ranking, ignored).lead);
         leads.into_iter().fold(f32::MIN, f32::max)
     }
 }
@@ -128,6 +132,14 @@ impl Reading<'_> {
         is_ruled_out
     }
 
+    /// Whether `rival` has a param for each typed or listed value that `tool` was given.
+    fn could_take(&self, rival: ToolId, tool: ToolId, tagging: &Tagging) -> bool {
+        let (theirs, own) = (&self.scope.catalog[rival].signature.params, &self.scope.catalog[tool].signature.params);
+        let mut types =
+            tagging.arguments.iter().map(|argument| own[argument.param].ty.item()).filter(|ty| !ty.is_free_text());
+        types.all(|ty| theirs.iter().any(|param| param.ty.item().is_like(ty)))
+    }
+
     fn support(&self, round: &Round, tool: ToolId, tagging: &Tagging) -> Support {
         /// How much surer of a tool the words around its arguments can make the classifier.
         const MOST_GAIN: f32 = 0.5;
@@ -140,7 +152,14 @@ impl Reading<'_> {
         let [request, whole, around] =
             [round.request, round.whole, frame].map(|ranking| Standing::of(tool, ranking, &[]));
         let best_chance = request.chance.max(whole.chance).max(around.chance.min(request.chance + MOST_GAIN));
+        let rivals = [round.request, round.whole, frame].into_iter().flatten().filter(|_| is_judged);
+        let is_unfit = |class: &usize| {
+            self.tool(*class).is_some_and(|rival| rival != tool && !self.could_take(rival, tool, tagging))
+        };
+        let unfit: SmallVec<[_; 16]> =
+            rivals.map(|rival| rival.class).filter(is_unfit).chain(round.ruled_out.iter().copied()).collect();
         Support {
+            value_lead: round.lead_without(tool, frame, &unfit),
             chance: if is_judged { best_chance } else { whole.chance },
             tagging: tagging.chance,
             roles: tagging.roles,

@@ -1,6 +1,6 @@
 # Common verbs by what they do. A verb stands under each of its senses.
 
-!action LIGHT: 弄, 搞, 整, 做, 办, 来, 走, 办理, 处理, 操作, 安排, 执行
+!action LIGHT: 弄, 搞, 整, 做, 办, 来, 走, 办理, 处理, 操作, 安排, 执行, 拿
 
 !action LOOK: >-
   查, 查询, 查看, 查查, 查找, 查阅, 看, 看看, 看一眼, 看一看, 查一查, 瞅, 瞅瞅, 瞧, 瞧瞧, 瞄, 找, 找找, 找一找, 寻找,

@@ -39,8 +39,10 @@ final: last
 unknown: unknown, unspecified, not specified, not provided, not given, none, null, n/a, tbd, string, undefined, ?, ...
 suits: >-
   works, work, would work, works best, suits, suit, is fine, is good, is ok, is okay, is great, is perfect, is best,
-  would be good, would be fine, would be best, sounds good, sounds great, looks good, should do, will do, do, fine, good, best,
-  should be enough, is enough, right, says, found it, got it, here, i think, i guess, say, ideally, preferably, maybe just
+  would be good, would be fine, would be best, sounds good, sounds great, looks good, should do, will do, do, fine,
+  good, best, should be enough, is enough, right, says, found it, got it, here, i think, i guess, say, ideally,
+  preferably, maybe just, were thinking, was thinking, am thinking, thinking, thinking of, probably, usually,
+  normally
 presents: >-
   it's, it is, that's, that'd be, that would be, it'll be, it should be, here it is, here you go, here's, make it, call it,
   name it, put, use, try, say, just say, tell him, tell her, tell them, let them know, let him know, let her know, write,

@@ -86,7 +86,7 @@ target: to, at, up to
 difference: by, more, less, fewer, extra, additional, another, add
 plus: and
 one: a, an, another
-or_so: or so, or more, something, m, mm, b, g, t
+or_so: or so, or more, something, m, mm, b, t
 !unit millisecond: millisecond, milliseconds
 !unit second: second, seconds, sec, secs
 !unit minute: minute, minutes, min, mins

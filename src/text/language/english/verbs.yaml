@@ -108,9 +108,9 @@
 
 # Each of these means only itself.
 !action OTHER: >-
-  explain, describe, define, compare, translate, teach, merge, split, combine, divide, share, rename, hide, pin, unpin,
-  tag, label, sign, scan, test, audit, monitor, predict, estimate, import, encrypt, decrypt, compress, drain, insure,
-  customize, customise, limit, cap, filter, follow, unfollow, favorite, bookmark, repeat, rewind, loop, cast, measure,
-  weigh, feed, cook, bake, heat, preheat, log out, sign out, come, arrive, happen, stay, visit, meet, attend, thank,
-  apologize, negotiate, expedite, rush, prioritize, chase, hurry, gift, wrap, comment, quote, call in, dispatch,
-  calibrate, ask, cc, bcc
+  explain, describe, define, compare, translate, teach, merge, split, combine, divide, share, rename, hide, pin,
+  unpin, tag, label, sign, scan, test, audit, monitor, predict, estimate, import, encrypt, decrypt, compress, drain,
+  insure, customize, customise, limit, cap, filter, follow, unfollow, favorite, bookmark, repeat, rewind, loop, cast,
+  measure, weigh, feed, cook, bake, heat, preheat, log out, sign out, come, arrive, happen, stay, visit, meet, attend,
+  thank, apologize, negotiate, expedite, rush, prioritize, chase, hurry, gift, wrap, comment, quote, call in,
+  dispatch, calibrate, ask, cc, bcc, roll
