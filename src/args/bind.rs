@@ -1,5 +1,6 @@
 //! The one binder: turns what a tier proposes into a call's arguments, or says what is wrong.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde_json::{Map, Value};
@@ -7,7 +8,7 @@ use serde_json::{Map, Value};
 use super::convert::{convert, from_member, from_text, from_value};
 use super::{Kind, Param, Signature, Type, dates};
 use crate::analysis::Analysis;
-use crate::text::Span;
+use crate::text::{Cues, Span};
 use crate::values;
 
 pub type Args = Map<String, Value>;
@@ -114,8 +115,8 @@ pub fn bind(signature: &Signature, arguments: &[Argument], analysis: &Analysis) 
             None => {
                 let own = arguments.iter().filter(|argument| argument.param == index);
                 let values = own.map(|argument| match argument.given {
-                    Given::Text(text) if param.secret && param.ty.is_free_text() && !argument.span.is_empty() => {
-                        from_text(&param.ty, &with_closing_marks(text, argument.span, analysis), context)
+                    Given::Text(text) if param.ty.is_free_text() && !argument.span.is_empty() => {
+                        from_text(&param.ty, &with_closing_marks(param, text, argument.span, analysis), context)
                     }
                     Given::Text(text) => match param.ty.item().pattern.as_ref().filter(|_| !argument.span.is_empty()) {
                         Some(pattern) if pattern.is_exceeded_by(text) && pattern.is_match(text) => {
@@ -164,11 +165,26 @@ impl Bound {
     }
 }
 
-/// The "!" that ends a password is part of it.
-fn with_closing_marks(text: &str, span: Span, analysis: &Analysis) -> String {
+/// The "!" that ends a password is part of it, and so is the "?" of a message that is dictated after a colon.
+fn with_closing_marks<'t>(param: &Param, text: &'t str, span: Span, analysis: &Analysis) -> Cow<'t, str> {
     let sentence = &analysis.sentence;
-    let rest = Some(&sentence.original[sentence.origin(span).end..]).filter(|_| text == sentence.written(span));
-    text.chars().chain(rest.unwrap_or_default().chars().take_while(|c| "!?;:".contains(*c))).collect()
+    let is_dictated = || {
+        // The mark after "could you tell Bob: I am late?" is the request's.
+        let is_asked_for =
+            || analysis.clauses()[0].opening.intersects(Cues::PERMISSION | Cues::REQUEST) && !sentence.is_han(0);
+        span.start > 0 && sentence.tokens[span.start - 1].is(':') && !param.ty.is_array() && !is_asked_for()
+    };
+    let marks = match () {
+        () if text != sentence.written(span) => "",
+        () if param.secret => "!?;:",
+        () if is_dictated() => "?？",
+        () => "",
+    };
+    let rest = &sentence.original[sentence.origin(span).end..];
+    match &rest[..rest.len() - rest.trim_start_matches(|c| marks.contains(c)).len()] {
+        "" => text.into(),
+        marks => [text, marks].concat().into(),
+    }
 }
 
 /// Two values for one param.

@@ -5,7 +5,7 @@ use super::{Argument, Arguments, Kind, Mention, Param, mentions_of};
 use crate::analysis::Analysis;
 use crate::grammar::Hit;
 use crate::text::Span;
-use crate::values::{Found, Reader};
+use crate::values::{Found, Reader, Value};
 
 /// A param with more mentions than this is not filled from them.
 const MOST_MENTIONS: usize = 128;
@@ -27,7 +27,10 @@ pub fn fill_unique<'a>(
             .filter(|found| found.len() <= MOST_MENTIONS)
             .unwrap_or_default();
         found.retain(|mention| {
-            arguments.iter().all(|argument| !argument.span.overlaps(mention.span)) && fits(&params[index], mention)
+            let is_of_vague = analysis.value_at(mention.span.start).is_some_and(|found| found.value == Value::Elusive);
+            arguments.iter().all(|argument| !argument.span.overlaps(mention.span))
+                && fits(&params[index], mention)
+                && !(is_of_vague && params[index].ty.is_quantity())
         });
         // A value that touches another, which nothing here reads, is part of something larger: "Friday 7.6".
         let is_unread = |other: &&Found| {

@@ -173,6 +173,12 @@ fn part_of_kind(found: &Found, reader: Reader, analysis: &Analysis) -> Option<(V
             found.span.indices().find_map(read)
         }
         (Value::When(when), Reader::Number) if when.is_period() && found.span.len() <= 2 => read(found.span.start),
+        // "5G" is 5 to a tool whose examples count in G.
+        (Value::Elusive, Reader::Number)
+            if found.span.len() == 2 && analysis.sentence.word(found.span.end - 1).len() == 1 =>
+        {
+            read(found.span.start)
+        }
         // "In ten minutes" and "at 30".
         (Value::When(_), Reader::Duration | Reader::Number) => {
             read(found.span.start + 1).filter(|(_, part)| part.end == found.span.end).or_else(|| {

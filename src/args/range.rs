@@ -30,12 +30,14 @@ pub fn fill_range<'a>(
     // A list value with the same words wins, and so does a param that takes the number or the length.
     let claims = |argument: &Argument, found: &Found| {
         let (param, sentence) = (&params[argument.param], &analysis.sentence);
-        let opens_range = |end: &Found| end.is_date() && is_range(sentence, found.span, end.span);
+        let is_other_end = |date: &Found| {
+            date.is_date() && (is_range(sentence, found.span, date.span) || is_range(sentence, date.span, found.span))
+        };
         match (param.ty.reader(), found.value) {
             _ if !argument.span.overlaps(found.span) => false,
             _ if param.ty.list.is_some() => true,
             // The 2 of "2 to 3pm" and of "2 hours" counts no people.
-            (Some(Reader::Number), Value::Number(_)) => !analysis.values().iter().any(opens_range),
+            (Some(Reader::Number), Value::Number(_)) => !analysis.values().iter().any(is_other_end),
             (Some(Reader::Number), Value::Duration(_)) => counts_time(param),
             (reader, _) => reader != Some(Reader::When),
         }

@@ -65,6 +65,17 @@ impl Listener<'_> {
         let mut arguments: Arguments =
             new.iter().map(|argument| earlier.complete(*argument, count(argument.param) == 1)).collect();
 
+        // The day that answers "From when?" is only the start, as if it had not been said in a sentence.
+        let asked = plan.gaps.first().and_then(|gap| signature.find(&gap.param).ok());
+        if let Some(range) =
+            signature.range.filter(|range| asked == Some(range.start) && !range.is_look_up && count(range.end) == 0)
+        {
+            let is_day = |start: &&mut Argument| {
+                start.param == range.start && when_of(start.given).is_some_and(|when| when.is_one_day())
+            };
+            arguments.iter_mut().filter(is_day).for_each(|start| start.span = Span::default());
+        }
+
         let moved = signature
             .range
             .filter(|range| count(range.start) > 0 && count(range.end) == 0 && self.moves_both_ends(*range, &new));

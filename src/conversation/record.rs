@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::{Plan, Redacted, State};
 use crate::api::{Call, Op};
 use crate::args::MASK;
+use crate::text::{Meaning, Sentence};
 
 /// Users whose state one conversation keeps; the one who spoke longest ago goes first.
 const MOST_USERS: usize = 64;
@@ -84,6 +85,13 @@ impl Thread {
             self.state = State::Idle;
         }
         has_lapsed
+    }
+
+    /// After a follow-up that was not understood, the next would build on a call that the user has moved on from.
+    pub fn lose_track(&mut self, text: &str) {
+        if self.items.is_empty() && Sentence::new(text).means(0, Meaning::Instead) {
+            self.last = None;
+        }
     }
 
     /// Notes the last of `calls`, and the list that its result is or holds.

@@ -88,6 +88,10 @@ impl Review<'_> {
         // A task keeps its 把, and a name does not.
         let asks = first.cues.contains(Cues::REQUEST | Cues::WEAK)
             && (first.phrase_len > 1 || !usage.style.is_prose() && !is_dictated);
-        (quotes || rounds_off || counts || opens_clause || asks).then_some(end)
+        let looks_up = first.actions == Actions::LOOK
+            && first.phrase_len > 1
+            && self.profile.is_read_only
+            && start == self.request.core.start;
+        (looks_up || quotes || rounds_off || counts || opens_clause || asks).then_some(end)
     }
 }

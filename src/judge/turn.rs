@@ -180,6 +180,10 @@ impl<'a> Review<'a> {
                 self.candidate.arguments.push(Argument { param, given, span });
             }
         }
+        let is_end =
+            |date: &&Argument| self.tool.signature.range.is_some_and(|range| range.side_of(date.param).is_some());
+        let end = self.said().find(is_end).filter(|_| self.range.is_empty()).map(|date| date.span);
+        self.range = end.unwrap_or(self.range);
         self.complete_money();
     }
 
@@ -200,6 +204,7 @@ impl<'a> Review<'a> {
         let counts = self.sentence.means(mention.span.end, Meaning::Measure)
             || self.sentence.follows(mention.span.start, &[Meaning::Instead]);
         fits && (!mention.weak
+            || ty.reader() == Some(Reader::When) && mention.span == self.analysis.after_opening().0
             || pending.asked == Some(param) && ty.reader() != Some(Reader::Boolean)
             || ty.is_quantity() && counts
             || ty.list.is_some() && mention.span.len() > 1)

@@ -153,6 +153,8 @@ pub enum Meaning {
     OrSo,
     /// The number after it is a level to reach: "to", 成.
     Target,
+    /// Introduces what something is done with: "using", 用.
+    Means,
     /// The number beside it is a change: "by", "more".
     Difference,
     /// Shows that a lone Chinese numeral counts something: 个.
@@ -297,6 +299,7 @@ impl Meaning {
                 | Other
                 | Progress
                 | Target
+                | Means
                 | Difference
                 | Currency(_)
                 | Coin(_)

@@ -93,7 +93,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether the words just read end with a phrase of this meaning, even inside a longer one.
     pub fn ends_with(&self, wanted: Meaning) -> bool {
-        (1..=self.at.min(2)).any(|len| self.sentence.phrase(self.at - len, &[wanted]) == Some(len))
+        (1..=self.at.min(3)).any(|len| self.sentence.phrase(self.at - len, &[wanted]) == Some(len))
     }
 
     pub fn mark(&mut self, mark: char) -> Option<()> {

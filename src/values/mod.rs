@@ -216,7 +216,20 @@ fn longest(readers: &[Reader], sentence: &Sentence, rest: Span) -> Option<Found>
     // "The sun" is no more a day than "sun".
     let heart = span.start + usize::from(first.has(Cues::DETERMINER) && first.phrase_len == 1 && span.len() > 1);
     let idiom = sentence.tokens[heart].has(Cues::IDIOM) && sentence.phrase_at(heart).end == end;
-    Some(Found { span: Span::new(rest.start, end), value, weak: idiom || sentence.meanings(span).any(figurative) })
+    // The 每小时 of 每小时5块 is a rate's.
+    let price = || read_start(Reader::Number, sentence, Span::new(end, rest.end)).map(|(_, after)| after);
+    let is_money = |at: usize| {
+        sentence.meanings(Span::new(at, rest.end)).any(|(meaning, _)| matches!(meaning, Meaning::Currency(_)))
+    };
+    let is_rate = matches!(value, Value::Recurrence(_))
+        && first.is_han()
+        && price().is_some_and(|after| (end..=after).any(is_money));
+    let value = if is_rate { Value::Elusive } else { value };
+    Some(Found {
+        span: Span::new(rest.start, end),
+        value,
+        weak: is_rate || idiom || sentence.meanings(span).any(figurative),
+    })
 }
 
 /// No value starts inside a known phrase, or inside a word such as `mp3`.

@@ -129,12 +129,18 @@ fn tidy(number: f64) -> f64 {
     if (number * 4.0).fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) }
 }
 
+/// The 千 of 千克 is part of a unit.
+fn scale(c: &mut Cursor) -> Option<f64> {
+    c.token().filter(|token| !token.has(Cues::UNIT))?;
+    take!(c, Scale(scale) => scale)
+}
+
 fn scales(c: &mut Cursor) -> f64 {
-    let scale = |c: &mut Cursor| {
+    let one = |c: &mut Cursor| {
         c.eat(One);
-        take!(c, Scale(scale) => scale)
+        scale(c)
     };
-    std::iter::from_fn(|| c.attempt(scale)).product()
+    std::iter::from_fn(|| c.attempt(one)).product()
 }
 
 fn fraction(c: &mut Cursor) -> Option<f64> {
@@ -214,7 +220,7 @@ pub fn cardinal(c: &mut Cursor) -> Option<f64> {
         c.attempt(article).or_else(|| take!({ *c }, Scale(..=1e3) => ()))?;
     }
     let (mut last_scale, mut shorthand) = (f64::INFINITY, false);
-    while let (han, Some(scale)) = (c.at_han(), take!(c, Scale(scale) => scale)) {
+    while let (han, Some(scale)) = (c.at_han(), scale(c)) {
         match (count.take(), groups.last_mut()) {
             // 万万 and "hundred thousand".
             (None, Some(group)) if *group >= scale && scale >= last_scale => *group *= scale,

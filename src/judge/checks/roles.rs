@@ -85,7 +85,10 @@ impl Review<'_> {
             let adds = ty.is_quantity()
                 && sentence.means(at, Meaning::Other)
                 && self.profile.loose_actions.contains(Actions::ADD);
+            // One pays with a card, or from it.
+            let is_means = usage.is_means && (sentence.has(at, Cues::SOURCE) || sentence.means(at, Meaning::Means));
             let is_known = adds
+                || is_means
                 || is_in_range
                 || usage.has_lead(sentence.root(at))
                 || usage.described.contains(&sentence.root(at));

@@ -127,7 +127,14 @@ impl Review<'_> {
         }
         if let Some(next) = self.command.clauses.iter().find(|clause| clause.span.start >= span.end) {
             let may_go_on = (is_prose || next.act == Act::Fragment) && !self.says_in(next.span);
-            self.doubt_if(may_go_on, Doubt::TextStopsShort, next.core);
+            // After a colon, a comma ends nothing.
+            let is_dictated =
+                self.clause_of(span.start).joint.contains(Cues::COLON) && next.joint == Cues::COMMA && is_prose;
+            self.doubt_if(
+                may_go_on,
+                if is_dictated { Doubt::TextCutsPhrase } else { Doubt::TextStopsShort },
+                next.core,
+            );
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::analysis::{Analysis, Clause};
 use crate::args::{Argument, Kind, Param};
 use crate::grammar::ListId;
 use crate::judge::surroundings::{Amount, amount, follower, is_currency, is_percent, lead, neighbour, relation, unit};
-use crate::text::{Actions, Cues, Sentence, Span};
+use crate::text::{Actions, Cues, Meaning, Sentence, Span};
 
 /// Among leads and followers, these stand for the end of the clause, for another argument, and for any verb.
 pub const EDGE: u64 = 0;
@@ -31,6 +31,8 @@ pub struct Usage {
     pub takes_percent: bool,
     /// One of its units is a currency.
     pub counts_money: bool,
+    /// It is what the thing is done with, as a way of paying is.
+    pub is_means: bool,
     /// The list values that are said with a verb, and that verb's classes.
     verbs: Vec<(Actions, Value)>,
     /// How many had a relation beside them, and how many opened their clause.
@@ -111,6 +113,7 @@ impl Usage {
             add(&mut self.leads, Some(span.start));
         }
         add(&mut self.followers, follower(sentence, sighting.clause_of(span.end - 1), span));
+        self.is_means |= param.ty.list.is_some() && lead.is_some_and(|at| sentence.means(at, Meaning::Means));
         self.related += usize::from(relation.is_some());
         self.opening += usize::from(span.start <= clause.body.start);
     }

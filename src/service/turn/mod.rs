@@ -174,7 +174,10 @@ impl Turn<'_> {
                 self.act(session, action).await?
             }
             Meaning::Open(decision) => match self.step(session, Event::Unclear) {
-                Action::Nothing => replies::from_decision(self.keeper(), text, decision),
+                Action::Nothing => {
+                    session.record.thread().lose_track(text);
+                    replies::from_decision(self.keeper(), text, decision)
+                }
                 action => self.act(session, action).await?,
             },
         };

@@ -171,3 +171,4 @@ alternate: 隔
 !coin 10: 毛, 角, 毛钱
 !coin 100: 分, 分钱
 takes_tenths: 块, 元, 度, 米, 斤
+means: 用, 使用, 通过, 走, 拿

@@ -27,7 +27,7 @@ instead: >-
   move it, switch to, switch it to, swap it to, swap to, push it to, let's do, let's make it, let's say,
   let's go with, can we do, can you make it, could you make it, can we make it, should be, it should be,
   that should be, i said, oops, hmm, same for, same again for, same but, same thing for, do the same for, now, also,
-  how's, nope, scratch that, my bad, hang on, try, or
+  how's, nope, scratch that, my bad, hang on, try, or, better make it, better make that
 choose: >-
   the, one, take, i'll take, pick, choose, select, go with, ones, i'll go with, let's go with, go for, i'll go for,
   let's take, that one, get, grab, use, do

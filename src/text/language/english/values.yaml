@@ -86,7 +86,7 @@ target: to, at, up to
 difference: by, more, less, fewer, extra, additional, another, add
 plus: and
 one: a, an, another
-or_so: or so, or more, something, m, mm, b, t
+or_so: or so, or more, something, m, mm, b, t, g
 !unit millisecond: millisecond, milliseconds
 !unit second: second, seconds, sec, secs
 !unit minute: minute, minutes, min, mins
@@ -274,3 +274,4 @@ alternate: other, second, alternate
 !currency CAD: cad, canadian dollars
 !currency AUD: aud, australian dollars
 !coin 100: cent, cents, penny, pence, ¢
+means: with, using, by, via, through
