@@ -25,9 +25,9 @@ fn asks_and_takes_answers_corrections_and_follow_ups() {
         &daemon,
         &[
             ("book a flight to Shanghai", "needs_args flight.search to=Shanghai"),
-            ("tomorrow", "flight.search to=Shanghai day=2027-01-05"),
-            ("no, make it Friday", "flight.search to=Shanghai day=2027-01-08"),
-            ("what about from Paris?", "flight.search to=Shanghai day=2027-01-08 from=Paris"),
+            ("tomorrow", "done flight.search to=Shanghai day=2027-01-05"),
+            ("no, make it Friday", "done flight.search to=Shanghai day=2027-01-08"),
+            ("what about from Paris?", "done flight.search to=Shanghai day=2027-01-08 from=Paris"),
         ],
     );
     talk(
@@ -55,7 +55,7 @@ fn asks_and_takes_answers_corrections_and_follow_ups() {
         &daemon,
         &[
             ("I need a flight", "needs_args flight.search"),
-            ("to Rome on Friday", "flight.search to=Rome day=2027-01-08"),
+            ("to Rome on Friday", "done flight.search to=Rome day=2027-01-08"),
         ],
     );
     talk(&daemon, &[("天气怎么样", "needs_args weather.get"), ("算了", "cancelled"), ("北京", "no_match bare_value")]);

@@ -11,7 +11,7 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 
 #[test]
 fn console_blocks_print_what_they_show() {
-    for page in ["README.md", "docs/integrations.md"] {
+    for page in ["README.md", "docs/integrations.md", "docs/conversations.md"] {
         let daemon = Daemon::start(&shipped());
         for block in blocks(page, "console") {
             let (mut script, mut shown, mut is_quoted) = (String::from("set -e\n"), Vec::new(), false);

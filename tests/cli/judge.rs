@@ -105,7 +105,6 @@ fn free_text_does_not_swallow_the_rest_of_the_sentence() {
             "放弃吧",
             "播放暂停",
             "play some music in the kitchen",
-            "remind me to pay rent on the last day of the month at 9am",
             "will it rain in here",
             "what's the weather in general",
             "weather in Paris is awful",

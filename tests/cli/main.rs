@@ -27,4 +27,6 @@ mod stopping;
 #[path = "../support/mod.rs"]
 mod support;
 mod tokens;
+mod turns;
 mod unasked;
+mod values;
