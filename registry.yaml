@@ -314,7 +314,6 @@ tools:
       - '(book|reserve) [a seat on] flight {flight} [[for] {day}]'
       - '(订|预订)[{day}][的]{flight}(航班|次航班)'
     confirm: true
-    confirm_text: {en: 'Book {{ flight }} on {{ day }}?', zh: '预订 {{ day }} 的 {{ flight }} 吗？'}
     run:
       reply: {en: 'Booked {{ flight }} on {{ day }}, as a sample.', zh: '已预订 {{ day }} 的 {{ flight }}（示例）。'}
 

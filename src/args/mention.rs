@@ -172,7 +172,16 @@ fn part_of_kind(found: &Found, reader: Reader, analysis: &Analysis) -> Option<(V
         (Value::When(when), Reader::Number | Reader::Duration) if when.is_rolling() => {
             found.span.indices().find_map(read)
         }
-        (Value::When(when), Reader::Number) if when.is_period() && found.span.len() <= 2 => read(found.span.start),
+        // The year 2025, and the number of 5号服务器.
+        (Value::When(when), Reader::Number)
+            if (when.is_period()
+                || when.bare_day().is_some()
+                    && analysis.sentence.is_han(found.span.end - 1)
+                    && analysis.sentence.is_content(found.span.end))
+                && found.span.len() <= 2 =>
+        {
+            read(found.span.start)
+        }
         // "5G" is 5 to a tool whose examples count in G.
         (Value::Elusive, Reader::Number)
             if found.span.len() == 2 && analysis.sentence.word(found.span.end - 1).len() == 1 =>

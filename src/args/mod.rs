@@ -21,6 +21,6 @@ pub use json_schema::{json_schema, outline_json_schema, plain_json_schema, stric
 pub use mention::{Mention, mentions, mentions_of};
 pub use param::{Kind, Param, RangeParams, Signature, Type};
 pub use pattern::Pattern;
-pub use range::{fill_range, is_listed_period, marked_side};
+pub use range::{counts_time, fill_range, is_listed_period, marked_side};
 pub use regroup::regroup_dates;
 pub use secret::{MASK, MaskedArgs};

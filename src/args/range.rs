@@ -62,7 +62,8 @@ pub fn fill_range<'a>(
     ends.iter().map(|(.., span)| *span).reduce(Span::with)
 }
 
-fn counts_time(param: &Param) -> bool {
+/// Whether its name or description has a unit of time, as `nights` does.
+pub fn counts_time(param: &Param) -> bool {
     let text = format!("{} {}", param.name.replace('_', " "), param.description);
     let words = Sentence::new(&text);
     let is_unit = |(meaning, _)| matches!(meaning, Meaning::Unit(_) | Meaning::WeakUnit(_) | Meaning::Nights);

@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::{Catalog, Example, Lessons, Tool, as_words};
 use crate::analysis::{Analysis, Context};
 use crate::args::{Args, Kind, MASK, Param, Type, as_text};
-use crate::text::Cues;
 use crate::text::language::{ALL, Language};
+use crate::text::{Cues, look_up};
 use crate::values::Recurrence;
 
 /// A longer description explains, and does not name.
@@ -64,11 +64,11 @@ impl Param {
     pub fn question(&self, language: &Language) -> String {
         let (own, label) = (self.ask.in_language(language.code), self.label(language));
         // An English name means nothing to someone who is asked in Chinese.
-        let by_type = language.speech.ask_for_type.get(self.ty.item().kind.name()).filter(|_| !language.is_of(&label));
-        own.map(|text| &text.value)
-            .or(by_type)
-            .cloned()
-            .unwrap_or_else(|| language.speech.ask_for.replace("{}", &label))
+        // Nor does "What is the to?".
+        let is_role = look_up(&label).0.intersects(Cues::PREPOSITION | Cues::RELATION | Cues::QUESTION);
+        let is_vague = !language.is_of(&label) || is_role || matches!(self.ty.kind, Kind::Recurrence);
+        let by_type = language.speech.ask_for_type.get(self.ty.item().kind.name()).filter(|_| is_vague);
+        own.map(|text| &text.value).or(by_type).map_or(language.speech.ask_for, String::as_str).replace("{}", &label)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Merges a turn's arguments into a call, keeping what was said before.
 
-use jiff::Timestamp;
 use jiff::civil::{Date, Time};
+use jiff::{Timestamp, ZonedDateTime};
 use serde_json::Value;
 
 use super::{Listener, Plan};
@@ -18,6 +18,7 @@ struct Earlier<'a> {
     args: &'a Args,
     /// For each param, what is known of a date that still lacks a part.
     begun: Vec<Option<&'a str>>,
+    now: &'a ZonedDateTime,
 }
 
 impl Earlier<'_> {
@@ -39,11 +40,25 @@ impl Earlier<'_> {
         });
         match (when_of(argument.given).filter(|_| is_dated), self.date(argument.param)) {
             (Some(when), Some(earlier)) if !leans || when.has_day() => Argument {
-                given: Given::Typed(values::Value::When(when.correcting(earlier)), argument.text().unwrap_or_default()),
+                given: Given::Typed(
+                    values::Value::When(self.in_month(when, earlier).correcting(earlier)),
+                    argument.text().unwrap_or_default(),
+                ),
                 ..argument
             },
             _ => argument,
         }
+    }
+
+    /// "The 9th" after March 8 is in March, unless that day has gone by since.
+    fn in_month(&self, when: When, earlier: When) -> When {
+        let moved = || {
+            let (today, old) =
+                (self.now.date(), earlier.date(self.now, None).ok().filter(|_| earlier.has_full_date())?);
+            let new = old.with().day(when.bare_day()?).build().ok().filter(|new| *new >= today || old < today)?;
+            When::on(new).merged(when.time_only())
+        };
+        moved().unwrap_or(when)
     }
 }
 
@@ -59,6 +74,7 @@ impl Listener<'_> {
         let earlier = Earlier {
             signature,
             args: &call.args,
+            now: self.analysis.context.present.now(),
             begun: signature.params.iter().map(|param| begun(&param.name)).collect(),
         };
         let count = |param: usize| new.iter().filter(|argument| argument.param == param).count();

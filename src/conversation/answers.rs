@@ -94,6 +94,14 @@ pub fn refuses(analysis: &Analysis) -> bool {
     noise.take_while(|at| *at < sentence.tokens.len()).any(is_refusal) || sentence.cues.contains(Cues::RETRACTION)
 }
 
+/// Whether the turn seems to ask for some change: "make it euros", "yes but tomorrow", 推迟一天.
+pub fn objects(analysis: &Analysis) -> bool {
+    let tells_more = analysis.values().iter().any(|found| !found.weak)
+        || analysis.listed().next().is_some();
+    !is_only(&analysis.sentence, Meaning::Hesitation)
+        && (analysis.after_opening().1 || tells_more && analysis.clauses().iter().any(|clause| !clause.act.asks()))
+}
+
 /// Whether the turn only plays for time: "hang on, let me look it up", 等等我想想怎么说.
 pub fn stalls(analysis: &Analysis) -> bool {
     let sentence = &analysis.sentence;
@@ -106,7 +114,15 @@ pub fn stalls(analysis: &Analysis) -> bool {
             || sentence.tokens.get(at + 1).is_some_and(|next| next.is_pause()) && !sentence.has(at, Cues::COURTESY);
         is_clear && !sentence.means(at, Meaning::Presents)
     };
+    // 名字忘了.
+    let is_last = |at: usize| {
+        sentence.is_han(at)
+            && at < 3
+            && sentence.phrase(at, &[Meaning::Hesitation]) == Some(sentence.tokens.len() - at)
+            && sentence.tokens.len() - at > 1
+    };
     is_only(sentence, Meaning::Hesitation)
+        || sentence.whole().indices().any(is_last)
         || [0].into_iter().chain(starts).filter(|at| *at < sentence.tokens.len()).any(is_stall)
 }
 

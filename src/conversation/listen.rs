@@ -132,19 +132,8 @@ impl Listener<'_> {
         };
         let changed = || self.pick(Some(plan)).or_else(|| self.amend(plan)).filter(|_| may_amend);
         // A refusal must not leave the call for a later "ok" to confirm.
-        // Nor must a correction that was not understood.
-        let objects = || refuses(self.analysis) || self.has_other_value(pending);
-        let refused = || (objects() && !self.is_command()).then_some(Event::No);
+        let refused = || (refuses(self.analysis) && !self.is_command()).then_some(Event::No);
         agreed().or_else(|| self.bare_answer()).or_else(changed).or_else(refused)
-    }
-
-    /// Whether the turn tells of a value that the pending call could take, and does not have.
-    fn has_other_value(&self, pending: Pending) -> bool {
-        let (analysis, params) = (self.analysis, &self.keeper.router.catalog[pending.tool].signature.params);
-        let mut said =
-            params.iter().flat_map(|param| mentions(&param.ty, analysis, analysis.hits(), analysis.sentence.whole()));
-        analysis.clauses().iter().any(|clause| !clause.act.asks())
-            && said.any(|mention| !mention.weak && !self.repeats_argument(pending, mention.span.start))
     }
 
     /// Whether token `at` is part of a value that the pending call has already.

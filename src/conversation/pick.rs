@@ -121,18 +121,7 @@ fn mentions_of(value: &Value, analysis: &Analysis) -> Vec<Span> {
     let field = Sentence::new(&text[..text.floor_char_boundary(LONGEST_FIELD)]);
     let own = values::scan(&field, field.whole());
     let is_same = |said: values::Value, own: values::Value| match (said, own) {
-        (values::Value::When(said), values::Value::When(own)) => {
-            let on_dial = |time: Time| (time.hour() % 12, time.minute());
-            let is_same_time = said
-                .time(now, None)
-                .ok()
-                .zip(own.time(now, None).ok())
-                .is_some_and(|(a, b)| a == b || !said.names_half_of_day() && on_dial(a) == on_dial(b));
-            let is_same_day = said.date(now, None).is_ok_and(|day| own.date(now, None) == Ok(day));
-            (!said.has_time() || is_same_time)
-                && (!said.has_day() || is_same_day)
-                && (said.has_time() || said.has_day())
-        }
+        (values::Value::When(said), values::Value::When(own)) => said.may_name(own, now),
         (said, own) => said == own,
     };
     let is_whole = |found: &&values::Found| {

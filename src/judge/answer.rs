@@ -5,7 +5,7 @@ use super::{Judge, Pending, Review};
 use crate::analysis::{Analysis, Clause, Verb};
 use crate::args::{Argument, Arguments, fill_unique};
 use crate::catalog::Catalog;
-use crate::text::{Cues, Meaning, Span, Token};
+use crate::text::{Cues, Meaning, Span, Token, look_up};
 use crate::values::Reader;
 
 impl Judge {
@@ -191,6 +191,11 @@ impl Review<'_> {
     /// The name without the small words after it, unless it reads as a sentence.
     fn as_name(&self, param: usize, mut text: Span) -> Option<Span> {
         let (sentence, style) = (self.sentence, &self.profile.params[param].style);
+        // "Paris I guess".
+        let is_hedge = |at: &usize| {
+            look_up(sentence.word(*at)).0.contains(Cues::SPEAKER) && sentence.phrase(*at, &[Meaning::Suits]) == Some(text.end - at)
+        };
+        text.end = (text.start + 1..text.end).find(is_hedge).unwrap_or(text.end);
         while let Some(last) =
             sentence.phrase_before(text.end).filter(|last| *last > text.start && !sentence.is_capitalised(*last))
         {

@@ -78,6 +78,7 @@ impl Review<'_> {
                 }
                 Some((Meaning::Coin(parts), _))
                     if usage.counts_money
+                        && (sentence.is_han(unit.start) || !self.takes_currency())
                         && !usage.units.contains(&sentence.root(unit.start))
                         && !span.covers(unit) =>
                 {
@@ -88,6 +89,13 @@ impl Review<'_> {
                 _ => {}
             }
         }
+    }
+
+    /// Whether a param lists currencies. Small change does not say which it is of.
+    fn takes_currency(&self) -> bool {
+        let is_code = |value: &&str| value.len() == 3 && value.bytes().all(|byte| byte.is_ascii_uppercase());
+        let mut lists = self.params.iter().filter_map(|param| self.analysis.context.lists.values(param.ty.list?, 200));
+        lists.any(|values| values.len() > 1 && values.iter().all(is_code))
     }
 
     /// "A weekly reminder on Wednesday at 11" names the day apart from the repeat.

@@ -6,8 +6,8 @@ use super::surroundings::{follower, lead, unit};
 use super::{Candidate, Command, Doubt, Judge, Review, Support};
 use crate::analysis::{Act, Analysis, Clause};
 use crate::args::{
-    Args, Argument, Arguments, Kind, Mention, convert, fill_range, is_listed_period, marked_side, mentions_of,
-    read_when, when_of,
+    Args, Argument, Arguments, Given, Kind, Mention, convert, counts_time, fill_range, is_listed_period, marked_side,
+    mentions_of, read_when, when_of,
 };
 use crate::catalog::{Catalog, ToolId};
 use crate::text::{Actions, Cues, Meaning, Span};
@@ -124,8 +124,12 @@ impl<'a> Review<'a> {
                 let Some(current) = pending.args.get(&param.name) else { continue };
                 let is_current = |mention: &Mention| {
                     let text = Value::from(Argument { param: index, given: mention.given, span: mention.span }.text());
-                    param.ty.reader() == Some(Reader::When)
-                        || convert(&param.ty, &text, self.analysis.context).is_ok_and(|value| value == *current)
+                    match when_of(mention.given).zip(current.as_str().and_then(read_when)) {
+                        Some((said, current)) if param.ty.reader() == Some(Reader::When) => {
+                            said.may_name(current, self.analysis.context.present.now())
+                        }
+                        _ => convert(&param.ty, &text, self.analysis.context).is_ok_and(|value| value == *current),
+                    }
                 };
                 let mentions = self
                     .mentions(&param.ty, sentence.whole())
@@ -152,6 +156,7 @@ impl<'a> Review<'a> {
         if let Some(words) = words.filter(|_| range.iter().any(|other| other.param != range[0].param)) {
             (self.range, self.candidate.arguments) = (words, range);
         }
+        self.take_length(is_spent);
         let mut options: Vec<_> = (0..params.len())
             .flat_map(|param| {
                 // "Not Lotus, Maple" is no run of values.
@@ -185,6 +190,27 @@ impl<'a> Review<'a> {
         let end = self.said().find(is_end).filter(|_| self.range.is_empty()).map(|date| date.span);
         self.range = end.unwrap_or(self.range);
         self.complete_money();
+    }
+
+    /// "For 3 nights" gives a range its end, where no param takes a length.
+    fn take_length(&mut self, is_spent: impl Fn(Span) -> bool) -> Option<()> {
+        let end = self.tool.signature.range.map(|range| range.end).filter(|end| !self.is_filled(*end))?;
+        self.params.iter().all(|param| !matches!(param.ty.kind, Kind::Duration) && !counts_time(param)).then_some(())?;
+        let [found] = self.analysis.values() else { return None };
+        let given = Given::Typed(found.value, self.sentence.written(found.span));
+        let is_length = found.value.reader() == Some(Reader::Duration) && !found.weak && !is_spent(found.span);
+        // 推迟一天 moves it, and 再加一天 adds to it.
+        let shifts = self.sentence.tokens.iter().any(|token| {
+            token.actions.intersects(Actions::MOVE | Actions::SHIFT | Actions::ADD | Actions::EXTEND)
+                || token.has(Cues::RELATION | Cues::ALSO | Cues::THEN)
+        });
+        let differs = self
+            .sentence
+            .whole()
+            .indices()
+            .any(|at| self.sentence.phrase(at, &[Meaning::Difference, Meaning::Other]).is_some());
+        (is_length && !shifts && !differs)
+            .then(|| self.candidate.arguments.push(Argument { param: end, given, span: found.span }))
     }
 
     fn may_take(&self, param: usize, mention: &Mention, pending: Pending) -> bool {
@@ -236,7 +262,7 @@ impl<'a> Review<'a> {
         let is_unfilled = !pending.args.contains_key(&own.name);
         [
             is_introduced,
-            old.iter().any(|(denied, _)| *denied == param) && side != Some(Side::End),
+            old.iter().any(|(denied, _)| *denied == param),
             pending.asked == Some(param),
             is_unfilled && own.required,
             side == Some(Side::Start),
@@ -322,7 +348,16 @@ impl<'a> Review<'a> {
             && !(sentence.is_han(span.end) && sentence.has(span.end, Cues::UNIT))
             && !self.says_in(span);
         let is_prose = self.profile.params[param].style.is_prose();
-        (is_marked && is_name && !is_prose && pending.picked.is_empty())
+        // Chinese has no capitals to tell 杭州 from 商务舱, so a new name must be like the old one.
+        let old = pending.args.get(&self.params[param].name).and_then(Value::as_str).unwrap_or_default();
+        let is_alike = !sentence.is_han(span.start)
+            || old.is_ascii()
+            || old.chars().count() == span.len()
+            || self.profile.params[param].style.has_value(sentence.written(span));
+        // Beside a value, the words may only narrow it: "60 Canadian dollars".
+        let is_alone = self.candidate.arguments.is_empty();
+        let is_sure = is_named(param) || is_denied(param) || lead.is_some() || is_alike && is_alone;
+        (is_marked && is_name && is_sure && !is_prose && pending.picked.is_empty())
             .then(|| self.candidate.arguments.push(Argument::words(param, span, self.analysis)))
     }
 
@@ -346,7 +381,18 @@ impl<'a> Review<'a> {
                 && !self.is_about_tool(clause);
             is_reason || own.all(|at| has_id && is_talk(at)) && !self.is_doubtful(clause)
         };
-        if !self.command.clauses.iter().all(is_clear)
+        // 不是102是103 changes one item, and would replace them all.
+        let denies_item = self.sentence.cues.contains(Cues::DENIAL)
+            && self.said().any(|items| {
+                self.type_of(items).is_array()
+                    && pending
+                        .args
+                        .get(&self.params[items.param].name)
+                        .and_then(Value::as_array)
+                        .is_some_and(|old| old.len() > 1)
+            });
+        if denies_item
+            || !self.command.clauses.iter().all(is_clear)
             || strange.iter().any(|at| self.command.clauses.iter().all(|clause| !clause.span.has(*at)))
         {
             return false;

@@ -122,7 +122,8 @@ pub fn ambiguous(keeper: Gatekeeper, mut options: Vec<Plan>) -> Reply {
             let ty = if param.ty.item().list.is_some() { &Type::default() } else { &param.ty };
             Some(catalog.say_value(ty, call.args.get(&param.name)?, language))
         });
-        values.collect::<Vec<_>>().join(language.speech.comma).replace('_', " ")
+        let values = values.collect::<Vec<_>>().join(language.speech.comma).replace('_', " ");
+        if values.is_empty() { catalog.say_tool(&call.tool, language) } else { values }
     };
     let total = options.iter().filter_map(|option| option.confidence).sum::<f32>().max(1.0);
     let candidate = |(option, call): (&Plan, &Call)| Scored {

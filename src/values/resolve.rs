@@ -311,3 +311,16 @@ fn written_day(written: Written, period: Option<(Unit, i8)>, today: Date, floor:
 fn first_from(floor: Date, days: impl Iterator<Item = Result<Date, jiff::Error>>) -> Resolved<Date> {
     days.flatten().find(|day| *day >= floor).ok_or(Unresolved::Impossible)
 }
+
+impl When {
+    /// Whether these words could stand for `other`, a full date or time: "the 12th", "Friday", "3pm".
+    pub fn may_name(&self, other: Self, now: &ZonedDateTime) -> bool {
+        let on_dial = |time: Time| (time.hour() % 12, time.minute());
+        let is_same_time =
+            |(own, other): (Time, Time)| own == other || !self.names_half_of_day() && on_dial(own) == on_dial(other);
+        let is_same_day = |day: Date| self.bare_day() == Some(day.day()) || self.date(now, None) == Ok(day);
+        (self.has_time() || self.has_day())
+            && (!self.has_time() || self.time(now, None).ok().zip(other.time(now, None).ok()).is_some_and(is_same_time))
+            && (!self.has_day() || other.date(now, None).is_ok_and(is_same_day))
+    }
+}

@@ -231,6 +231,12 @@ impl When {
         }
     }
 
+    /// The day of the month, if it names no more of a date than that: "the 9th".
+    pub fn bare_day(&self) -> Option<i8> {
+        let written = self.written.filter(|written| written.month.is_none())?;
+        (Self { written: None, ..self.day_only() } == Self::default()).then_some(written.day as i8)
+    }
+
     /// This day in the period that was named `earlier`: 下周, and then 周三.
     fn inside(self, earlier: Self) -> Self {
         let divides = match earlier.period {

@@ -64,8 +64,10 @@ fn conversations_go_right_and_none_ends_in_a_wrong_call() {
         let conversation = |turn: &Value| turn["place"].as_str().unwrap().split(" turn").next().map(String::from);
         for turns in report["sentences"].as_array().unwrap().chunk_by(|a, b| conversation(a) == conversation(b)) {
             assert!(turns.iter().all(|turn| turn["status"] != "ready" || turn["right"] == true), "{turns:?}");
-            let is_right =
-                |turn: &Value| turn["failure"].is_null() && (turn["expected"][0].is_null() || turn["as_expected"] == true || turn["right"] == true);
+            let is_right = |turn: &Value| {
+                turn["failure"].is_null()
+                    && (turn["expected"][0].is_null() || turn["as_expected"] == true || turn["right"] == true)
+            };
             all += 1.0;
             right += f64::from(turns.iter().all(is_right));
         }

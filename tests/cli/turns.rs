@@ -45,6 +45,7 @@ fn an_answer_is_unwrapped_and_a_stall_is_none() {
         &[
             ("redirect my parcel|sure, it's 5 Elm Rd", "redirect address=5 Elm Rd"),
             ("redirect my parcel|hang on, let me look it up", "needs_args redirect"),
+            ("redirect my parcel|5 Elm Rd I think", "redirect address=5 Elm Rd"),
             ("redirect my parcel|why do you need it?", "needs_args redirect"),
             ("给张伟发消息|我晚点到", "message to=张伟 text=我晚点到"),
             ("给张伟发消息|我明天请病假", "ambiguous"),
@@ -69,6 +70,8 @@ fn what_was_said_is_kept() {
             ("book Fuji tomorrow 2-3pm|make it Thursday", &booked("Fuji", 7, 14)),
             ("book Fuji tomorrow 2-3pm|make it 4pm", &booked("Fuji", 5, 16)),
             ("book Fuji tomorrow 2-3pm|not Fuji, Maple", &booked("Maple", 5, 14)),
+            ("book Fuji|tomorrow at 2pm|for an hour", &booked("Fuji", 5, 14)),
+            ("3月8日请假|改成10号", "leave day=2027-03-10"),
             ("我要请假|下周|周三", "leave day=2027-01-13"),
         ],
     );
@@ -83,6 +86,8 @@ fn a_confirmation_takes_natural_answers_and_outlives_no_correction() {
             ("取消订单BK-1234|嗯嗯，取消吧", "cancel id=BK-1234"),
             ("cancel booking BK-1234|actually keep it", "cancelled"),
             ("cancel booking BK-1234|wrong one, it's BK-1243|yes", "cancel id=BK-1243"),
+            ("cancel booking BK-1234|yes but tomorrow", "cancelled"),
+            ("cancel booking BK-1234|make it a refund", "cancelled"),
             ("cancel booking BK-1234|my sister deleted BK-1243|yes", "no_match low_confidence"),
         ],
     );
@@ -95,10 +100,7 @@ fn the_shipped_registry_searches_picks_and_books() {
         let replies: Vec<_> = turns.split('|').map(|text| say(&daemon, turns, text)).collect();
         let (found, picked) = (&replies[0]["calls"][0]["result"], &replies[replies.len() - 1]);
         assert_eq!(picked["status"], "needs_confirmation", "{turns}: {picked}");
-        found.as_array()
-            .unwrap()
-            .iter()
-            .position(|flight| flight["flight"] == picked["calls"][0]["args"]["flight"])
+        found.as_array().unwrap().iter().position(|flight| flight["flight"] == picked["calls"][0]["args"]["flight"])
     };
     assert_eq!(flight("find a flight to Shanghai tomorrow|the second one"), Some(1));
     assert_eq!(flight("查明天去上海的航班|第二个|不对第三个"), Some(2));

@@ -75,7 +75,10 @@ fn ranges_and_periods_fill_both_ends() {
         ("订明晚七点到九点的球场", "court day=2027-01-05 start=19:00:00 end=21:00:00"),
         ("attendance for last month", "attendance period=last_month"),
     ]);
-    gives_no_call(&daemon, &["book leave from Feb 11 to Feb 5", "reserve the room tomorrow 5pm to 3pm"]);
+    gives_no_call(
+        &daemon,
+        &["sales for late December", "book leave from Feb 11 to Feb 5", "reserve the room tomorrow 5pm to 3pm"],
+    );
 }
 
 #[test]
@@ -101,12 +104,17 @@ fn money_keeps_its_currency_and_its_small_change() {
         ("报销二十六块八毛", "expense amount=26.8 currency=CNY"),
         ("记录体重49.6千克", "weigh kg=49.6"),
     ]);
-    gives_no_call(&daemon, &["expense 20 euros", "expense 15%", "报销两三百", "报销七八十块", "记录体重120斤"]);
+    gives_no_call(
+        &daemon,
+        &["expense 20 euros", "expense 50 pence", "expense 15%", "报销两三百", "报销七八十块", "记录体重120斤"],
+    );
 }
 
 #[test]
 fn runs_of_numbers_are_lists() {
-    Daemon::start(REGISTRY).expect(&[
+    let daemon = Daemon::start(REGISTRY);
+    gives_no_call(&daemon, &["reboot server 101 on rack 2", "reboot 3 servers", "重启3个服务器"]);
+    daemon.expect(&[
         ("reboot servers 2 through 5", "reboot servers=[2,3,4,5]"),
         ("reboot servers 101,102,103", "reboot servers=[101,102,103]"),
         ("重启2到5号服务器", "reboot servers=[2,3,4,5]"),

@@ -66,7 +66,13 @@ impl Review<'_> {
         };
         let is_numeral = |at: usize| sentence.is_han(at) && sentence.is_numeral(at);
         let before = span.start.wrapping_sub(1);
-        ty.is_array() && self.said().any(starts_range)
+        // The 2 of "room 101 on floor 2" is no second room.
+        let earlier = self.said().filter(|other| other.param == argument.param && other.span.end < span.start);
+        let separates = |at: usize| {
+            sentence.has(at, Cues::AND) || sentence.tokens[at].is_pause() || !sentence.tokens[at].is_alphanumeric()
+        };
+        let is_apart = earlier.map(|other| other.span.end).max().is_some_and(|end| !(end..span.start).any(separates));
+        ty.is_array() && (self.said().any(starts_range) || ty.is_quantity() && is_apart)
             || ty.list.is_some() && is_numeral(span.start) && is_numeral(before) && !self.is_explained(before)
     }
 
@@ -160,8 +166,10 @@ impl Review<'_> {
                 || usage.counts_money && span.end == sentence.phrase_at(at).end && sentence.meanings(sentence.phrase_at(at)).any(|(meaning, _)| matches!(meaning, Meaning::Coin(_)))
                 || usage.units.contains(&root)
                 || usage.has_follower(root)
-                || usage.described.contains(&root)
+                || usage.described.contains(&root) && !self.type_of(argument).is_array()
         };
+        // "3 rooms" counts them, where a list's items name them.
+        let is_item = self.type_of(argument).is_array();
         let is_time_unit = is_of_duration && !takes_duration;
         if let Some(at) = unit(sentence, span).or(is_time_unit.then_some(span.end)) {
             let is_other = !usage.units.is_empty() || is_time_unit && !self.profile.knows(sentence, at);
@@ -170,7 +178,7 @@ impl Review<'_> {
         }
         if sentence.means(span.end, Meaning::Measure)
             && sentence.is_han(span.end)
-            && !usage.units.is_empty()
+            && (!usage.units.is_empty() || is_item)
             && !is_own(span.end)
         {
             return Some((Doubt::NewUnit, sentence.phrase_at(span.end)));
@@ -179,8 +187,9 @@ impl Review<'_> {
         let next = sentence.tokens[..self.clause_of(span.start).core.end].get(span.end)?;
         let is_noun = next.is_content() && next.actions.is_empty() && !next.has(Cues::RELATION | Cues::GENERIC);
         let root = sentence.root(span.end);
-        let is_object =
-            self.profile.count(root) > 1 && self.profile.params.iter().all(|other| !other.has_follower(root));
+        let is_object = !is_item
+            && self.profile.count(root) > 1
+            && self.profile.params.iter().all(|other| !other.has_follower(root));
         (is_noun && !takes_duration && !is_own(span.end) && !is_object).then_some((Doubt::NewUnit, Span::at(span.end)))
     }
 }

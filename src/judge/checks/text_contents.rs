@@ -168,6 +168,7 @@ impl Review<'_> {
         let is_short = span.len() <= 2 && self.candidate.matched.has(span.end);
         let syllable = verb.filter(|at| style.verbs == 0 && is_syllable(*at) && !is_short);
         self.doubts.extend(syllable.map(|at| (Doubt::NameMayHoldVerb, Span::at(at))));
-        self.doubts.extend(self.rival_word(span).map(|at| (Doubt::NameHoldsRivalWord, sentence.phrase_at(at))));
+        let rival = self.rival_word(span).filter(|_| !style.has_value(sentence.written(span)));
+        self.doubts.extend(rival.map(|at| (Doubt::NameHoldsRivalWord, sentence.phrase_at(at))));
     }
 }

@@ -7,6 +7,7 @@ use crate::judge::profile::{Habits, pair};
 use crate::judge::surroundings::{follower, lead};
 use crate::judge::{Doubt, Review};
 use crate::text::{Cues, Meaning, Span, hash_pair, hash_text, look_up, mended_word, stem};
+use crate::values::Value;
 
 /// What one token is to a tool.
 #[derive(Clone, Copy, PartialEq)]
@@ -178,6 +179,12 @@ impl Review<'_> {
         let is_owned = lead.is_some_and(|lead| sentence.word(lead) == "s" && is_listed(lead.wrapping_sub(1)));
         let lengthens = span.end == clause.core.end
             && (is_owned || span.len() == 1 && sentence.is_han(span.start) && is_listed(before));
+        // "Late December" is not December.
+        let narrows = !sentence.is_han(span.start)
+            && self.analysis.value_at(span.end).is_some_and(
+                |found| matches!(found.value, Value::When(when) if when.is_period() && when.names_month()),
+            )
+            && !sentence.has(span.end, Cues::PREPOSITION);
         // "Restart nginx and mysql", where no list has mysql.
         let are_joined = |first: Span, second: Span| {
             first.end < second.start && !sentence.tokens[first.end].is(',') && self.analysis.are_joined(first, second)
@@ -198,7 +205,7 @@ impl Review<'_> {
         let open = || self.open_params().filter(|(param, _)| !param.required && param.ty.reader().is_none());
         let found = [
             (is_listed(before) || is_listed(span.end), Doubt::BesideValue),
-            (lengthens, Doubt::LongerValue),
+            (lengthens || narrows, Doubt::LongerValue),
             (follows_text, Doubt::UnknownAfterText),
             (is_counted, Doubt::NewUnit),
             (open().next().is_some(), Doubt::MayBeValue),

@@ -21,7 +21,9 @@ use super::{Handled, Reservation, Service, replies};
 use crate::analysis::Analysis;
 use crate::api::{ErrorCode, Fault, Op, Reply, Request, Status};
 use crate::args::Bound;
-use crate::conversation::{Action, Cancellation, Event, Gate, Gatekeeper, Listener, Plan, State, Thread, step};
+use crate::conversation::{
+    Action, Cancellation, Event, Gate, Gatekeeper, Listener, Plan, State, Thread, objects, step,
+};
 use crate::execute::FailureCode;
 use crate::judge::BoundCall;
 use crate::router::{Cascade, Decision, Explained, Outcome, Query, Router};
@@ -165,6 +167,12 @@ impl Turn<'_> {
             meaning = self.meaning_of(decision);
         }
         let took = started.elapsed();
+        // A correction that was not understood must not leave the old call for a later yes to confirm.
+        let is_objection = matches!(
+            (&meaning, &session.record.thread().state),
+            (Meaning::Open(_), State::WaitingForConfirmation { .. })
+        ) && objects(&Analysis::new(text, self.cascade.context()));
+        let unheard = if is_objection { Event::No } else { Event::Unclear };
         let mut reply = match meaning {
             Meaning::Event(event) => {
                 // A store that has restarted may have forgotten that the call was confirmed and run.
@@ -173,7 +181,7 @@ impl Turn<'_> {
                 let action = self.step(session, event);
                 self.act(session, action).await?
             }
-            Meaning::Open(decision) => match self.step(session, Event::Unclear) {
+            Meaning::Open(decision) => match self.step(session, unheard) {
                 Action::Nothing => {
                     session.record.thread().lose_track(text);
                     replies::from_decision(self.keeper(), text, decision)

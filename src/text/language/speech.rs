@@ -7,7 +7,7 @@ use serde::Deserialize;
 #[serde(deny_unknown_fields)]
 pub struct Speech {
     pub ask_for: &'static str,
-    /// By a type's name, for a param whose own name is in another language.
+    /// By a type's name, for a param whose own name is in another language or says too little.
     #[serde(default)]
     pub ask_for_type: HashMap<String, String>,
     pub ask_which: &'static str,

@@ -7,7 +7,7 @@ yes: >-
   go ahead, go for it, do that, please do, that's fine, proceed, absolutely, of course, sounds good, alright,
   all right, ya, yea, aye, fine, perfect, great, exactly, right, definitely, certainly, indeed, looks good,
   looks right, sounds right, sounds great, all good, go on, go on then, let's do it, let's go, sure thing, that's it,
-  that works, works for me, affirmative, i do, i am, i'm sure, 👍, ✅, that one, why not, agreed, approved
+  that works, works for me, affirmative, i do, i am, i'm sure, 👍, ✅, that one, agreed, approved
 no: >-
   no, n, nope, nah, cancel, cancel that, cancel it, stop, abort, never mind, nevermind, forget it, don't, don't do it,
   do not, not ok, not okay, that's not ok, that's not okay, no way, not now, not yet, wait no, no wait, keep it,

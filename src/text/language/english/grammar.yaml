@@ -100,7 +100,8 @@
 
 !cue PLACEHOLDER: >-
   something, anything, someone, somebody, anyone, anybody, somewhere, anywhere, stuff, thing, things, whatever,
-  whoever, one, me, us, you, myself, something else, someone else, for me, for us, the usual, outside, here
+  whoever, one, me, us, you, myself, something else, someone else, for me, for us, the usual, outside, here, wherever,
+  whichever, whenever
 
 !cue PREPOSITION: >-
   in, on, at, to, for, from, of, with, into, onto, by, about, via, near, inside, under, using, around, as, within, across,

@@ -5,6 +5,9 @@ alphabet: bdfgklmnprstvzaeiou
 
 speech:
   ask_for: What is the {}?
+  ask_for_type:
+    {string: 'Who, what or where for "{}"?', date: 'Which day?', time: 'What time?', datetime: 'When?',
+    duration: 'For how long?', recurrence: 'How often?'}
   ask_which: Do you mean {}?
   ask_to_confirm: '{}. Shall I go ahead?'
   ask_to_correct: 'That did not work: {}. What should I change?'
