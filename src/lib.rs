@@ -28,9 +28,9 @@ pub mod eval;
 pub mod execute;
 pub mod files;
 pub mod grammar;
-
 pub mod import;
 pub mod judge;
+pub mod learn;
 mod outbound;
 pub mod registry;
 pub mod router;

@@ -4,12 +4,13 @@ use fastrand::Rng;
 use foldhash::HashSet;
 use serde_json::Value;
 
+use super::aliases::Alias;
 use super::{Example, Tool};
 use crate::analysis::Context;
 use crate::args::{Kind, Signature, Type, convert};
 use crate::grammar::{Expr, Lists, Piece, Rules, Slot, sample};
 use crate::registry::spec::{TemplateSpec, Text, ToolSpec};
-use crate::registry::{Place, Problem, Problems};
+use crate::registry::{At, Entries, Literal, Place, Problem, Problems};
 use crate::text::language::Language;
 
 /// Sentences drawn from a tool's templates, in all and from any one.
@@ -21,6 +22,7 @@ pub struct Lessons {
     pub examples: Vec<Example>,
     /// Examples from the LLM tier's decisions, which may be wrong.
     pub learned: Vec<Example>,
+    pub aliases: Vec<Alias>,
     pub keywords: Vec<String>,
     pub patterns: Vec<Text>,
     pub templates: Vec<Template>,
@@ -49,7 +51,8 @@ impl Lessons {
             examples: spec
                 .examples
                 .iter()
-                .filter_map(|example| problems.accept(Example::parse(example, signature)))
+                .filter(|example| example.args.0.is_empty())
+                .filter_map(|example| problems.accept(Example::parse(&example.say, signature)))
                 .collect(),
             keywords: spec.keywords.iter().map(|keyword| keyword.value.clone()).collect(),
             patterns: spec.patterns.clone(),
@@ -92,6 +95,25 @@ pub fn as_words(name: &str) -> String {
     words
 }
 
+/// The valid ones among a template's or an example's `args`, as they are written.
+pub(super) fn fixed_args(
+    args: &Entries<At<Literal>>,
+    signature: &Signature,
+    context: Context,
+    problems: &mut Problems,
+) -> Vec<(usize, Value)> {
+    let valid = args.0.iter().filter_map(|(name, value)| {
+        let param = problems.accept(signature.require(name, "key", name.place))?;
+        let invalid = |invalid| {
+            Problem::error(value.place, format!("`{}` is invalid: {invalid}", name.value))
+                .help("change it or the param")
+        };
+        problems.accept(convert(&signature.params[param].ty, &value.0, context).map_err(invalid))?;
+        Some((param, value.0.clone()))
+    });
+    valid.collect()
+}
+
 impl Template {
     fn compile(
         spec: &TemplateSpec,
@@ -100,17 +122,7 @@ impl Template {
         context: Context,
         problems: &mut Problems,
     ) -> Option<Self> {
-        let fixed = spec.args.0.iter().filter_map(|(name, value)| {
-            let param = problems.accept(signature.require(name, "key", name.place))?;
-            let invalid = |invalid| {
-                Problem::error(value.place, format!("`{}` is invalid: {invalid}", name.value))
-                    .help("change it or the param")
-            };
-            problems
-                .accept(convert(&signature.params[param].ty, &value.0, context).map_err(invalid))
-                .map(|_| (param, value.0.clone()))
-        });
-        let fixed = fixed.collect();
+        let fixed = fixed_args(&spec.args, signature, context, problems);
         if spec.say.trim().is_empty() {
             let place = spec.args.0.first().map_or(spec.say.place, |(name, _)| name.place);
             problems.add(

@@ -1,5 +1,7 @@
 //! The registry's tools, checked and ready for the tiers to compile.
 
+pub mod aliases;
+mod align;
 mod dating;
 mod example;
 pub mod keywords;
@@ -8,6 +10,7 @@ mod params;
 mod regexes;
 mod schema;
 mod speech;
+mod told;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -15,6 +18,7 @@ use std::sync::atomic::AtomicU64;
 use foldhash::HashMap;
 use jiff::tz::TimeZone;
 
+pub use align::Alignment;
 pub use example::Example;
 pub use lessons::{Lessons, Template, as_words};
 pub use regexes::{pattern_regex, sentence_regex, simplified};
@@ -105,8 +109,11 @@ impl Catalog {
             params::check_defaults(&mut tool.signature, spec, context, problems);
             let own = Lessons::compile(spec, &tool.signature, &rules, context, problems);
             dating::learn(tool, &own);
-            tool.titles = speech::titles(tool, &own, context);
             lessons.push(own);
+        }
+        told::learn(&tools, specs, &mut lessons, context, problems);
+        for (tool, own) in tools.iter_mut().zip(&lessons) {
+            tool.titles = speech::titles(tool, own, context);
         }
         (Self { ids: name_tools(specs, problems), tools, lists, rules, zone }, lessons)
     }

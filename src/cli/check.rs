@@ -8,7 +8,7 @@ use intentd::eval::counted;
 use intentd::router::Router;
 use intentd::service::Loader;
 
-use super::{RegistryArgs, exit_code, print};
+use super::{RegistryArgs, exit_code, forecast, print};
 
 #[derive(Args)]
 pub struct Check {
@@ -20,7 +20,12 @@ impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let loader = Loader::new(&self.registry.registry, self.registry.place());
         let (tools, report) = match Router::check(loader.read(Loader::PATIENCE)?) {
-            Ok((router, warnings)) => (Some(router.catalog.tools.len()), warnings),
+            Ok((router, warnings)) => {
+                if let Some(own) = &router.forecast {
+                    print(format_args!("{}\n", forecast::render(own, &router.catalog)))?;
+                }
+                (Some(router.catalog.tools.len()), warnings)
+            }
             Err(problems) => (None, problems),
         };
         if report.errors + report.warnings > 0 {

@@ -1,6 +1,6 @@
 //! `intentd import`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -16,14 +16,15 @@ pub struct Import {
     /// Write the registry to this new file [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// OpenAI or Anthropic tool lists, OpenAPI documents, Home Assistant sentences, Rasa NLU data, or CSV of text and tool
+    /// OpenAI or Anthropic tool lists, OpenAPI documents, Home Assistant sentences, Rasa NLU data, CSV of text and tool, or .jsonl logs of calls
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 }
 
 impl Import {
     pub fn run(self) -> Result<ExitCode> {
-        let (text, left_out) = intentd::import::convert(&self.files)?;
+        let folder = self.output.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let (text, left_out) = intentd::import::convert(&self.files, folder)?;
         left_out.iter().for_each(|note| remark(format_args!("not carried over: {note}")));
         match &self.output {
             Some(path) => create_file(path, &text)?,

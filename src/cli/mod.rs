@@ -5,6 +5,7 @@ mod check;
 mod client;
 mod describe;
 mod eval;
+mod forecast;
 mod import;
 mod init;
 mod logging;

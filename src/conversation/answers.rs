@@ -96,8 +96,7 @@ pub fn refuses(analysis: &Analysis) -> bool {
 
 /// Whether the turn seems to ask for some change: "make it euros", "yes but tomorrow", 推迟一天.
 pub fn objects(analysis: &Analysis) -> bool {
-    let tells_more = analysis.values().iter().any(|found| !found.weak)
-        || analysis.listed().next().is_some();
+    let tells_more = analysis.values().iter().any(|found| !found.weak) || analysis.listed().next().is_some();
     !is_only(&analysis.sentence, Meaning::Hesitation)
         && (analysis.after_opening().1 || tells_more && analysis.clauses().iter().any(|clause| !clause.act.asks()))
 }

@@ -1,11 +1,12 @@
 //! Converts other systems' tool and intent definitions to a registry.
 
 mod home_assistant;
+mod log;
 mod openapi;
 mod rasa;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
@@ -25,16 +26,27 @@ struct Draft {
     left_out: BTreeSet<String>,
 }
 
-/// The registry's YAML, and a note for each thing that it could not carry over.
-pub fn convert(paths: &[PathBuf]) -> Result<(String, BTreeSet<String>)> {
+/// The registry's YAML, and a note for each thing that it could not carry over. It is to be saved in `folder`.
+pub fn convert(paths: &[PathBuf], folder: &Path) -> Result<(String, BTreeSet<String>)> {
     let (mut draft, mut sentences) = (Draft::default(), Vec::new());
-    for path in paths {
+    let is_log = |path: &&Path| {
+        path.extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl") || ending.eq_ignore_ascii_case("ndjson"))
+    };
+    let (logs, others): (Vec<_>, Vec<_>) = paths.iter().map(PathBuf::as_path).partition(is_log);
+    for path in others {
         let source = Source::read(path)?;
         draft.add(&source, &mut sentences).with_context(|| path.display().to_string())?;
     }
     // One Home Assistant file's rules and lists serve the others.
     home_assistant::add(&mut draft, &sentences);
+    log::add(&mut draft, &logs)?;
     let mut registry = json!({"version": 1});
+    for path in logs {
+        let (path, folder) = (std::path::absolute(path)?, std::path::absolute(folder.join("."))?);
+        let pattern = glob::Pattern::escape(&path.strip_prefix(folder).unwrap_or(&path).to_string_lossy());
+        push(&mut registry["learn_from"], pattern.into());
+    }
     draft.top.into_iter().for_each(|(key, value)| registry[key] = value);
     registry["tools"] = draft.tools.into_values().collect();
     Ok((to_yaml(&registry), draft.left_out))

@@ -193,7 +193,8 @@ impl Review<'_> {
         let (sentence, style) = (self.sentence, &self.profile.params[param].style);
         // "Paris I guess".
         let is_hedge = |at: &usize| {
-            look_up(sentence.word(*at)).0.contains(Cues::SPEAKER) && sentence.phrase(*at, &[Meaning::Suits]) == Some(text.end - at)
+            look_up(sentence.word(*at)).0.contains(Cues::SPEAKER)
+                && sentence.phrase(*at, &[Meaning::Suits]) == Some(text.end - at)
         };
         text.end = (text.start + 1..text.end).find(is_hedge).unwrap_or(text.end);
         while let Some(last) =

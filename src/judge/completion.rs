@@ -30,15 +30,20 @@ impl Review<'_> {
                 &mut self.candidate.arguments,
             );
         }
-        regroup_dates(self.params, self.analysis, details, &mut self.candidate.arguments);
-        self.complete_money();
-        self.complete_recurrence(details);
+        self.complete_values(details);
         self.complete_listed_repeat(details);
         self.borrow();
         self.imply();
     }
 
-    fn complete_range(&mut self, details: Span) {
+    /// Adds to each value the parts that stand apart from it.
+    pub(super) fn complete_values(&mut self, within: Span) {
+        regroup_dates(self.params, self.analysis, within, &mut self.candidate.arguments);
+        self.complete_money();
+        self.complete_recurrence(within);
+    }
+
+    pub(super) fn complete_range(&mut self, details: Span) {
         let (signature, arguments) = (&self.tool.signature, &mut self.candidate.arguments);
         let mut spans = [details, self.command.whole()].into_iter();
         if let Some(range) = spans.find_map(|within| fill_range(signature, self.analysis, within, arguments)) {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::{Doubt, Review};
+use super::{Doubt, Review, chance, log_odds};
 use crate::text::Span;
 
 macro_rules! evidence {
@@ -49,7 +49,7 @@ evidence! {
 }
 
 pub const EVIDENCE: usize = Evidence::NAMES.len();
-const FEATURES: usize = EVIDENCE + Doubt::ALL.len();
+pub(super) const FEATURES: usize = EVIDENCE + Doubt::ALL.len();
 
 /// The evidence, then how often each doubt arose.
 pub type Features = [f32; FEATURES];
@@ -70,14 +70,6 @@ fn name(feature: usize) -> &'static str {
 
 pub(super) fn prior(feature: usize) -> f32 {
     feature.checked_sub(EVIDENCE).map_or(0.0, |doubt| Doubt::ALL[doubt].prior())
-}
-
-pub(super) fn chance(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
-}
-
-fn log_odds(chance: f32) -> f32 {
-    (chance / (1.0 - chance)).max(f32::EPSILON).ln()
 }
 
 impl Doubt {

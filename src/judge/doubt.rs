@@ -176,6 +176,11 @@ impl Doubt {
         matches!(self, Self::LeftoverValue | Self::OtherRelation)
     }
 
+    /// Whether it refuses a call however often a log shows it to be harmless. Few logs have the sentences that these are for.
+    pub fn is_absolute(self) -> bool {
+        matches!(self, Self::Negated | Self::Retracted | Self::RuledOutValue | Self::LostRepeat | Self::TooLong)
+    }
+
     pub fn is_veto(self) -> bool {
         self.prior() == VETO
     }

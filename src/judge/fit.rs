@@ -1,6 +1,7 @@
 //! Fits the weights of evidence and doubts to labelled candidates.
 
-use super::confidence::{EVIDENCE, Evidence, Features, Weights, chance, prior};
+use super::confidence::{EVIDENCE, Evidence, FEATURES, Features, Weights, prior};
+use super::{Column, regress};
 
 /// A candidate's features, and whether it was right.
 type Case = (Features, bool);
@@ -24,7 +25,7 @@ impl Weights {
         let mut weights = Self(std::array::from_fn(prior));
         for _ in 0..ROUNDS {
             let cases = sentences.iter().flatten().zip(chosen.iter().flatten()).filter(|(_, is_chosen)| **is_chosen);
-            weights = regress(&cases.map(|(case, _)| case).collect::<Vec<_>>());
+            weights = fit_to(&cases.map(|(case, _)| case).collect::<Vec<_>>());
             for (own, chosen) in sentences.iter().zip(&mut chosen) {
                 let best = (0..own.len()).max_by(|a, b| weights.sum(&own[*a].0).total_cmp(&weights.sum(&own[*b].0)));
                 best.into_iter().for_each(|best| chosen[best] = true);
@@ -39,26 +40,21 @@ impl Weights {
     }
 }
 
-/// Logistic regression, by Newton steps on one weight at a time.
-fn regress(cases: &[&Case]) -> Weights {
+fn fit_to(cases: &[&Case]) -> Weights {
     const PASSES: usize = 150;
-    let mut weights = Weights(std::array::from_fn(prior));
-    let fitted: Vec<_> = (0..weights.0.len()).filter(|at| prior(*at).is_finite()).collect();
-    let mut sums: Vec<f32> = cases.iter().map(|(features, _)| weights.sum(features)).collect();
-    for at in fitted.iter().copied().cycle().take(PASSES * fitted.len()) {
-        let weight = &mut weights.0[at];
-        let (mut slope, mut curvature) = (PULL * (*weight - prior(at)), PULL);
-        for ((features, is_right), sum) in cases.iter().zip(&sums).filter(|((features, _), _)| features[at] != 0.0) {
-            let (chance, cost) = (chance(*sum), if *is_right { 1.0 } else { COST });
-            slope += cost * (chance - f32::from(*is_right)) * features[at];
-            curvature += cost * chance * (1.0 - chance) * features[at] * features[at];
+    let column = |at: usize| {
+        let amounts = cases.iter().zip(0..).map(|((features, _), case)| (case, features[at]));
+        Column {
+            amounts: amounts.filter(|(_, amount)| *amount != 0.0).collect(),
+            prior: prior(at),
+            pull: PULL,
+            bounds: bounds(at),
         }
-        let (least, most) = bounds(at);
-        let step = (*weight - (slope / curvature).clamp(-0.5, 0.5)).clamp(least, most) - *weight;
-        *weight += step;
-        sums.iter_mut().zip(cases).for_each(|(sum, (features, _))| *sum += step * features[at]);
-    }
-    weights
+    };
+    let columns: Vec<_> = (0..FEATURES).map(column).collect();
+    let cases: Vec<_> = cases.iter().map(|(_, is_right)| (*is_right, if *is_right { 1.0 } else { COST })).collect();
+    let weights = regress(&columns, &cases, PASSES);
+    Weights(std::array::from_fn(|at| weights[at]))
 }
 
 /// Evidence never counts against a call, nor a doubt for it.

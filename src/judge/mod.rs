@@ -13,6 +13,7 @@ mod doubt;
 mod fit;
 mod profile;
 mod reason;
+mod regression;
 mod review;
 mod surroundings;
 mod tidy;
@@ -27,6 +28,7 @@ pub use confidence::{Features, Weights};
 pub use doubt::Doubt;
 pub use profile::Profile;
 pub use reason::Reason;
+pub use regression::{Column, chance, log_odds, regress};
 pub use review::Review;
 pub use surroundings::{has_inner_unit, is_percent};
 pub use turn::Pending;
@@ -63,12 +65,37 @@ impl Judge {
         Self { profiles, owners }
     }
 
+    pub fn has_descriptions_alone(&self) -> bool {
+        self.profiles.iter().all(Profile::has_description_alone)
+    }
+
+    /// For a candidate that a log has taught, which takes no value that its tagger left out. Doubts are only noted,
+    /// and the log shows what each weighs.
+    pub fn review_learned<'a>(
+        &'a self,
+        catalog: &'a Catalog,
+        command: Command<'a>,
+        candidate: Candidate<'a>,
+    ) -> Review<'a> {
+        let mut review = Review::new(self, catalog, command, candidate);
+        review.verbs = review.find_verbs();
+        if review
+            .said()
+            .any(|date| review.tool.signature.range.is_some_and(|range| range.side_of(date.param).is_some()))
+        {
+            review.complete_range(command.whole());
+        }
+        review.complete_values(command.whole());
+        review.check_until(Doubt::is_absolute);
+        review
+    }
+
     pub fn review<'a>(&'a self, catalog: &'a Catalog, command: Command<'a>, candidate: Candidate<'a>) -> Review<'a> {
         let mut review = Review::new(self, catalog, command, candidate);
         review.tidy();
         review.complete();
         if !review.candidate.support.is_verbatim {
-            review.check();
+            review.check_until(Doubt::is_veto);
         }
         review
     }

@@ -154,7 +154,7 @@ impl Review<'_> {
         }
     }
 
-    fn refusal_for(&self, doubt: Doubt, words: Span) -> Refusal {
+    pub fn refusal_for(&self, doubt: Doubt, words: Span) -> Refusal {
         let advice = doubt.advice().replace("{tool}", &format!("`{}`", self.tool.name));
         Refusal::detailed(doubt.reason(), format!("\"{:.80}\" {advice}", self.sentence.written(words)))
     }

@@ -17,6 +17,8 @@ pub struct Sources {
     pub root: PathBuf,
     /// The `include` patterns, as last read.
     pub patterns: Vec<String>,
+    /// Those of `learn_from`.
+    pub logs: Vec<String>,
 }
 
 impl Sources {
@@ -49,6 +51,13 @@ impl Sources {
         Ok(paths.into_iter().filter(|path| path.is_file() && path.canonicalize().ok() != root).collect())
     }
 
+    /// The same, where a name without a wildcard must be there.
+    pub fn require(&self, pattern: &str) -> Result<Vec<PathBuf>> {
+        let paths = self.matches(pattern)?;
+        ensure!(!paths.is_empty() || pattern.contains(['*', '?', '[']), "there is no such file");
+        Ok(paths)
+    }
+
     /// The root, then the included files, each once.
     pub fn paths(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.root.clone()];
@@ -58,6 +67,15 @@ impl Sources {
             }
         }
         paths
+    }
+
+    /// Changes whenever a log does. They are too large to read each time.
+    pub fn stamp_of_logs(&self) -> u64 {
+        let stamp = |path: PathBuf| {
+            let state = path.metadata().map(|metadata| (metadata.len(), metadata.modified().ok()));
+            hash_text(&format!("{path:?} {:?}", state.ok()))
+        };
+        self.logs.iter().flat_map(|pattern| self.matches(pattern).unwrap_or_default()).map(stamp).fold(0, hash_pair)
     }
 
     /// The [`Registry::fingerprint`] that reading the files now would give.
@@ -98,9 +116,10 @@ impl Registry {
                     .help("add `tools:` with a `- name: …` under it"),
             );
         }
-        let patterns = spec.include.iter().map(|pattern| pattern.value.clone()).collect();
+        let [patterns, logs] =
+            [&spec.include, &spec.learn_from].map(|texts| texts.iter().map(|text| text.value.clone()).collect());
         let mut registry = Self {
-            sources: Sources { root: root.path.clone(), patterns },
+            sources: Sources { root: root.path.clone(), patterns, logs },
             spec,
             files: vec![root],
             problems,
@@ -124,9 +143,7 @@ impl Registry {
     }
 
     fn include(&mut self, pattern: &str) -> Result<()> {
-        let paths = self.sources.matches(pattern)?;
-        ensure!(!paths.is_empty() || pattern.contains(['*', '?', '[']), "there is no such file");
-        for path in paths {
+        for path in self.sources.require(pattern)? {
             if self.files.iter().any(|source| source.path == path) {
                 continue;
             }

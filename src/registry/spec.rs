@@ -19,6 +19,8 @@ pub struct RegistrySpec {
     pub version: Option<At<u32>>,
     /// Files with more tools, lists and rules. Patterns such as `tools/*.yaml` work.
     pub include: Vec<Text>,
+    /// Logs of past calls to learn from, as JSON lines. Patterns such as `logs/*.jsonl` work.
+    pub learn_from: Vec<Text>,
     /// An IANA time zone. The default is the system's.
     pub timezone: Option<Text>,
     pub fuzzy: FuzzySpec,
@@ -60,6 +62,8 @@ pub struct IncludedSpec {
 pub struct FuzzySpec {
     /// The least confidence at which the fuzzy tier answers, from 0 to 1.
     pub min_confidence: Option<At<f64>>,
+    /// The share of calls learned from a log that must agree with it. The default is 0.97.
+    pub precision: Option<At<f64>>,
     /// A sentence encoder for a second look: a hub name or a folder.
     pub encoder: Option<Text>,
 }
@@ -154,8 +158,8 @@ pub struct ToolSpec {
     pub templates: Vec<TemplateSpec>,
     /// Words or phrases that point to this tool.
     pub keywords: Vec<Text>,
-    /// Sentences to learn from. `[value](param)` marks an argument.
-    pub examples: Vec<Text>,
+    /// Sentences to learn from. `[value](param)` marks an argument, or `args` gives them all.
+    pub examples: Vec<ExampleSpec>,
     /// Sentences that resemble this tool's and are not.
     pub not_for: Vec<String>,
     /// It only looks things up: it takes questions, and no order to change something. Guessed if left out.
@@ -180,6 +184,14 @@ pub struct ToolSpec {
 pub struct TemplateSpec {
     pub say: Text,
     /// Arguments that this wording implies.
+    pub args: Entries<At<Literal>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename = "Example?")]
+pub struct ExampleSpec {
+    pub say: Text,
+    /// The call's arguments, which need no marks and need not be in the sentence word for word.
     pub args: Entries<At<Literal>>,
 }
 

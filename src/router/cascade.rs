@@ -87,9 +87,42 @@ impl Cascade<'_> {
     }
 }
 
+/// The registry's own entries have the first word, and what a log has taught the second.
 fn judged(search: &Search) -> Finding {
-    let (tier, verdict) = search.run();
-    if (tier == Tier::Fuzzy || verdict.is_err()) && search.allowed_reading().is_some_and(Reading::is_out_of_scope) {
+    let (router, own) = (search.cascade.router, by_registry(search));
+    let Some(surrogate) = router.surrogate.as_ref().filter(|_| search.cascade.may_use(Tier::Fuzzy)) else { return own };
+    let is_settled = own.verdict.as_ref().map_or(own.is_final, |calls| calls.iter().all(BoundCall::is_complete));
+    if is_settled {
+        return own;
+    }
+    let is_allowed = |call: &BoundCall| {
+        !router.fuzzy.is_not_for(call.tool, &search.analysis.sentence)
+            && own.verdict.as_ref().ok().is_none_or(|begun| matches!(&begun[..], [begun] if begun.tool == call.tool))
+    };
+    match surrogate.answer(search.analysis, search.cascade.scope()) {
+        Ok(call) if is_allowed(&call) => Finding { tier: Tier::Fuzzy, verdict: Ok(vec![call]), is_final: true },
+        Err(refusal) if own.verdict.as_ref().is_err_and(|own| own.reason == Reason::LowConfidence) => {
+            Finding { verdict: Err(refusal), ..own }
+        }
+        _ => own,
+    }
+}
+
+fn by_registry(search: &Search) -> Finding {
+    let router = search.cascade.router;
+    let unsure = || (Tier::Fuzzy, Err(Refusal::because(Reason::LowConfidence)));
+    let is_described = |call: &BoundCall| router.judge[call.tool].has_description_alone();
+    let (tier, verdict) = if router.has_log && router.judge.has_descriptions_alone() { unsure() } else { search.run() };
+    let calls = verdict.as_ref().map_or_else(|refusal| &refusal.proposed, |calls| calls);
+    let (tier, verdict) = if router.has_log && tier == Tier::Fuzzy && calls.iter().any(is_described) {
+        unsure()
+    } else {
+        (tier, verdict)
+    };
+    if (tier == Tier::Fuzzy || verdict.is_err())
+        && router.fuzzy.has_out_of_scope()
+        && search.allowed_reading().is_some_and(Reading::is_out_of_scope)
+    {
         return Finding { tier: Tier::Fuzzy, verdict: Err(Refusal::because(Reason::OutOfScope)), is_final: true };
     }
     // Only the user can say which of two templates, or two values of a list, was meant.

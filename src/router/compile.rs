@@ -6,14 +6,15 @@ use foldhash::HashSet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Router;
+use super::study::read_logs;
 use crate::analysis::Context;
 use crate::catalog::{Catalog, Example, Tool, ToolId};
-use crate::execute::{Policies, Servers};
+use crate::execute::Policies;
 use crate::judge::Judge;
 use crate::registry::spec::{Learn, RegistrySpec};
 use crate::registry::{At, Place, Registry, Report};
 use crate::text::{Sentence, hash_pair, hash_text};
-use crate::tiers::fuzzy::{FuzzyTier, encoder};
+use crate::tiers::fuzzy::{FuzzyTier, Memo, encoder};
 use crate::tiers::llm;
 use crate::tiers::regex::RegexTier;
 use crate::values::Present;
@@ -51,15 +52,25 @@ pub struct Learned {
 impl Router {
     /// The router with the registry's warnings, or all of its problems.
     pub fn compile(registry: Registry, learned: &[Learned]) -> Result<(Self, Report), Report> {
-        Self::compile_with(registry, learned, false)
+        Self::recompile(registry, learned, &Memo::default())
+    }
+
+    /// The same, with the models in `memo` that are still right. It is left with this router's.
+    pub fn recompile(registry: Registry, learned: &[Learned], memo: &Memo) -> Result<(Self, Report), Report> {
+        Self::compile_with(registry, learned, memo, false).inspect(|_| memo.sweep())
     }
 
     /// The same, with the slower checks that only an author needs.
     pub fn check(registry: Registry) -> Result<(Self, Report), Report> {
-        Self::compile_with(registry, &[], true)
+        Self::compile_with(registry, &[], &Memo::default(), true)
     }
 
-    fn compile_with(registry: Registry, learned: &[Learned], advise: bool) -> Result<(Self, Report), Report> {
+    fn compile_with(
+        registry: Registry,
+        learned: &[Learned],
+        memo: &Memo,
+        advise: bool,
+    ) -> Result<(Self, Report), Report> {
         let mut revision = hash_pair(registry.fingerprint(), registry.brought_in);
         let Registry { spec, files, mut problems, sources, .. } = registry;
         let (catalog, mut lessons) = Catalog::compile(&spec, &mut problems);
@@ -78,6 +89,7 @@ impl Router {
         }
         let regex = RegexTier::compile(&catalog, &lessons, &mut problems);
         let min_confidence = FuzzyTier::min_confidence(&spec.fuzzy, &mut problems);
+        let (log, precision) = read_logs(&spec, &sources, &mut problems);
         let wanted = spec.fuzzy.encoder.as_ref().filter(|_| problems.first_error().is_none());
         let encoder = wanted.and_then(|name| problems.accept(encoder::open(name, sources.folder())));
         if problems.first_error().is_some() {
@@ -87,10 +99,13 @@ impl Router {
         let present = Present::new(None, &catalog.zone);
         let context = Context { lists: catalog.known_lists(), present: &present };
         let judge = Judge::new(&catalog, &lessons, context);
-        let fuzzy = FuzzyTier::train(&catalog, &lessons, &spec.out_of_scope, min_confidence, encoder, context)
+        let fuzzy = FuzzyTier::train(&catalog, &lessons, &spec.out_of_scope, min_confidence, encoder, context, memo)
             .map_err(|error| Report::unreadable(format!("the encoder failed: {error:#}")))?;
-        let revision = Revision((revision >> 32) as u32);
-        let router = Self { catalog, llm, policies, servers: Servers::default(), revision, judge, regex, fuzzy };
+        let revision = Revision(((revision ^ log.fingerprint) >> 32) as u32);
+        let (servers, forecast, has_log, surrogate) = Default::default();
+        let mut router =
+            Self { catalog, llm, policies, servers, revision, judge, forecast, regex, fuzzy, has_log, surrogate };
+        router.study(log, precision, &spec, memo, &mut problems);
         if advise {
             router.advise(&lessons, &mut problems);
         }
@@ -105,7 +120,7 @@ pub fn novel(learned: &[Learned], spec: &RegistrySpec, catalog: &Catalog) -> Vec
     };
     let specs = catalog.tools.iter().zip(spec.tools.iter().flatten());
     let written = specs
-        .flat_map(|(tool, spec)| spec.examples.iter().filter_map(move |text| parse(tool, text)))
+        .flat_map(|(tool, spec)| spec.examples.iter().filter_map(move |example| parse(tool, &example.say)))
         .map(|example| example.text);
     let refusals = catalog.tools.iter().flat_map(|tool| &tool.not_for).chain(&spec.out_of_scope).cloned();
     let mut settled: HashSet<_> = written.chain(refusals).map(|text| Sentence::plain_form(&text)).collect();

@@ -2,10 +2,9 @@
 
 use super::{Cascade, Learned, Outcome};
 use crate::analysis::Analysis;
-use crate::args::{Argument, Given, bind, mentions};
-use crate::catalog::Example;
+use crate::catalog::Alignment;
+use crate::catalog::aliases::Told;
 use crate::registry::spec::Learn;
-use crate::text::Span;
 use crate::tiers::Tier;
 
 /// A longer sentence is a letter, not a command.
@@ -29,31 +28,9 @@ impl Cascade<'_> {
         if self.likeliest(&analysis).is_some_and(author_says_otherwise) {
             return None;
         }
-        let mut marks = Vec::<(Span, usize)>::new();
-        for (index, param) in tool.signature.params.iter().enumerate() {
-            let Some(value) = call.bound.args.get(&param.name) else { continue };
-            let gives_value = |given: &[Argument]| {
-                bind(&tool.signature, given, &analysis).is_ok_and(|bound| bound.args.get(&param.name) == Some(value))
-            };
-            let quoted =
-                value.as_str().filter(|_| param.ty.is_text()).and_then(|value| analysis.sentence.find_words(value));
-            let mentioned = mentions(&param.ty, &analysis, analysis.hits(), analysis.sentence.whole())
-                .into_iter()
-                .map(|mention| (mention.span, mention.given));
-            let mut fitting = mentioned.filter(|(span, given): &(Span, Given)| {
-                gives_value(&[Argument { param: index, given: *given, span: *span }])
-            });
-            match quoted.or_else(|| fitting.next().map(|(span, _)| span)) {
-                Some(span) if marks.iter().all(|(other, _)| !other.overlaps(span)) => marks.push((span, index)),
-                None if gives_value(&[]) => {}
-                _ => return None,
-            }
-        }
-        marks.sort_unstable();
-        let marks = marks.into_iter().map(|(span, param)| (analysis.sentence.origin(span), param)).collect();
-        Some(Learned {
-            tool: tool.name.to_string(),
-            example: Example { text: text.clone(), marks, range: None }.written(&tool.signature),
-        })
+        let alignment = Alignment::new(&tool.signature, &call.bound.args, &analysis, true);
+        alignment.unexplained.is_empty().then_some(())?;
+        let example = Told { tool: call.tool, sentence: &analysis.sentence, alignment }.example();
+        Some(Learned { tool: tool.name.to_string(), example: example.written(&tool.signature) })
     }
 }

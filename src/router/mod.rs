@@ -12,6 +12,7 @@ mod order;
 mod query;
 mod search;
 mod secrecy;
+mod study;
 
 pub use compile::{Learned, Revision, novel};
 pub use decision::{Decision, Doubted, Explained, Explanation, Outcome, TierNote};
@@ -20,6 +21,7 @@ pub use query::{Cascade, Query};
 use crate::catalog::Catalog;
 use crate::execute::{Policies, Servers};
 use crate::judge::Judge;
+use crate::learn::{Forecast, Surrogate};
 use crate::tiers::fuzzy::FuzzyTier;
 use crate::tiers::llm;
 use crate::tiers::regex::RegexTier;
@@ -33,8 +35,13 @@ pub struct Router {
     pub servers: Servers,
     pub revision: Revision,
     pub judge: Judge,
+    /// What to expect of `learn_from`, if the registry has that.
+    pub forecast: Option<Forecast>,
     regex: RegexTier,
     fuzzy: FuzzyTier,
+    /// A log sets the standard, so a description alone then earns no call.
+    has_log: bool,
+    surrogate: Option<Surrogate>,
 }
 
 impl Router {

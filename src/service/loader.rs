@@ -10,10 +10,12 @@ use crate::execute::{Hub, Servers};
 use crate::registry::spec::Learn;
 use crate::registry::{Registry, Report, Sources};
 use crate::router::Router;
+use crate::tiers::fuzzy::Memo;
 
 pub struct Loader {
     pub notebook: Notebook,
     hub: Hub,
+    memo: Memo,
     latest: Mutex<Inputs>,
 }
 
@@ -24,6 +26,7 @@ struct Inputs {
     fingerprint: u64,
     /// The notebook's size, if the registry learns from it.
     learned: Option<u64>,
+    logs: u64,
     servers: Servers,
     mcp_changes: u64,
 }
@@ -33,14 +36,16 @@ impl Loader {
     pub const PATIENCE: Duration = Duration::from_secs(20);
 
     pub fn new(registry: &Path, state: StatePlace) -> Self {
-        let sources = Sources { root: registry.into(), patterns: Vec::new() };
+        let sources = Sources { root: registry.into(), patterns: Vec::new(), logs: Vec::new() };
         Self {
             notebook: Notebook::new(state),
             hub: Hub::default(),
+            memo: Memo::default(),
             latest: Mutex::new(Inputs {
                 sources,
                 fingerprint: 0,
                 learned: None,
+                logs: 0,
                 servers: Servers::default(),
                 mcp_changes: 0,
             }),
@@ -64,14 +69,16 @@ impl Loader {
             registry.fingerprint()
         };
         let (servers, mcp_changes) = self.hub.bring_in(&mut registry, patience);
-        *self.latest.lock() = Inputs { sources: registry.sources.clone(), fingerprint, learned, servers, mcp_changes };
+        let (sources, logs) = (registry.sources.clone(), registry.sources.stamp_of_logs());
+        *self.latest.lock() = Inputs { sources, fingerprint, learned, logs, servers, mcp_changes };
         Ok(registry)
     }
 
     pub fn load(&self, patience: Duration) -> Result<(Router, Report), Report> {
         let registry = self.read(patience)?;
         let Inputs { learned, servers, .. } = self.latest.lock().clone();
-        let (mut router, warnings) = Router::compile(registry, &learned.map_or(Vec::new(), |_| self.notebook.read()))?;
+        let learned = learned.map_or(Vec::new(), |_| self.notebook.read());
+        let (mut router, warnings) = Router::recompile(registry, &learned, &self.memo)?;
         router.servers = servers;
         Ok((router, warnings))
     }
@@ -87,9 +94,11 @@ impl Loader {
         sources.fingerprint() != fingerprint
     }
 
-    /// Whether there are new learned sentences, or an MCP server's tools have changed.
+    /// Whether there are new learned sentences, or a log or an MCP server's tools have changed.
     pub fn has_news(&self) -> bool {
-        let Inputs { learned, servers, mcp_changes, .. } = self.latest.lock().clone();
-        learned.is_some_and(|size| size != self.notebook.size()) || mcp_changes != servers.changes()
+        let Inputs { sources, learned, logs, servers, mcp_changes, .. } = self.latest.lock().clone();
+        learned.is_some_and(|size| size != self.notebook.size())
+            || logs != sources.stamp_of_logs()
+            || mcp_changes != servers.changes()
     }
 }

@@ -9,7 +9,7 @@ use super::{Cues, Meaning, Token, TokenKind, hash_text, lexicon, stem};
 pub const LONGEST_TEXT: usize = 16 << 10;
 
 /// A run of tokens, by index.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub start: usize,
     pub end: usize,
@@ -285,8 +285,17 @@ impl<'a> Sentence<'a> {
 
     /// Where the sentence first has `words`, whole.
     pub fn find_words(&self, words: &str) -> Option<Span> {
-        let plain = Self::plain_form(words);
-        self.plain.match_indices(&plain).find_map(|(at, _)| self.whole_words(at..at + plain.len()))
+        self.places_of(&Self::plain_form(words)).next()
+    }
+
+    /// Each place where it has these whole words, which are in plain form.
+    pub fn places_of(&self, plain: &str) -> impl Iterator<Item = Span> {
+        self.plain.match_indices(plain).filter_map(|(at, _)| self.whole_words(at..at + plain.len()))
+    }
+
+    /// A hash of the words of `span`.
+    pub fn key(&self, span: Span) -> u64 {
+        self.tokens[span.indices()].iter().map(|token| token.hash).fold(0, super::hash_pair)
     }
 
     /// The tokens of these bytes of the plain form, if they are whole words.

@@ -16,7 +16,8 @@ use super::confidence::Evidence;
 use super::{Doubt, Review, Support};
 
 impl Review<'_> {
-    pub(super) fn check(&mut self) {
+    /// Stops at the first doubt that `is_final`.
+    pub(super) fn check_until(&mut self, is_final: fn(Doubt) -> bool) {
         // The classifier knows a well-taught tool's words better than a profile does.
         let checks: &[fn(&mut Self)] = match self.tolerance() {
             1.0 => &[
@@ -44,7 +45,7 @@ impl Review<'_> {
         };
         for check in checks {
             check(self);
-            if self.is_vetoed() {
+            if self.doubts.iter().any(|(doubt, _)| is_final(*doubt)) {
                 break;
             }
         }

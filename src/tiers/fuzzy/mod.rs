@@ -5,8 +5,10 @@ mod classifier;
 mod curriculum;
 pub mod encoder;
 mod explain;
+mod memo;
 mod propose;
 mod reading;
+mod student;
 mod tagger;
 mod words;
 
@@ -15,7 +17,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 pub use explain::{Mend, Scored, Weighed};
+pub use memo::Memo;
 pub use reading::Reading;
+pub use student::{Guess, Student, Syllabus};
 
 use super::Scope;
 use crate::analysis::{Analysis, Context};
@@ -27,7 +31,7 @@ use crate::text::{Sentence, hash_text};
 use classifier::{Classifier, Dataset};
 use curriculum::Curriculum;
 use encoder::Encoder;
-use tagger::Taggers;
+use tagger::{Source, Taggers};
 use words::Words;
 
 pub const DEFAULT_MIN_CONFIDENCE: f32 = 0.8;
@@ -64,6 +68,7 @@ impl FuzzyTier {
         min_confidence: f32,
         encoder: Option<Arc<Encoder>>,
         context: Context,
+        memo: &Memo,
     ) -> anyhow::Result<Self> {
         let of_tool = |(tool, lessons): (usize, &Lessons)| {
             lessons.keywords.iter().map(|keyword| (Sentence::plain_form(keyword), tool)).collect::<Vec<_>>()
@@ -82,7 +87,8 @@ impl FuzzyTier {
                 encoder.map(|encoder| curriculum.with_vectors(&encoder).map(|dataset| (encoder, train(dataset))));
             (train(curriculum.dataset), second_look)
         };
-        let ((classifier, second_look), taggers) = rayon::join(classify, || Taggers::train(catalog, lessons, context));
+        let ((classifier, second_look), taggers) =
+            rayon::join(classify, || Taggers::train(catalog, lessons, Source::Registry, context, memo));
 
         let mut verbatim = HashMap::default();
         for (class, lessons) in lessons.iter().enumerate() {
@@ -108,10 +114,14 @@ impl FuzzyTier {
 
     /// Whether the registry lists these very words under `out_of_scope`.
     pub fn is_out_of_scope(&self, sentence: &Sentence) -> bool {
-        !self.out_of_scope.is_empty() && self.out_of_scope.contains(&sentence.plain)
+        self.has_out_of_scope() && self.out_of_scope.contains(&sentence.plain)
     }
 
-    fn is_not_for(&self, tool: ToolId, sentence: &Sentence) -> bool {
+    pub fn has_out_of_scope(&self) -> bool {
+        !self.out_of_scope.is_empty()
+    }
+
+    pub fn is_not_for(&self, tool: ToolId, sentence: &Sentence) -> bool {
         self.not_for[tool.0].contains(&sentence.plain)
     }
 

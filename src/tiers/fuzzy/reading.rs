@@ -10,7 +10,7 @@ use crate::catalog::ToolId;
 use crate::text::{Sentence, Span};
 use crate::tiers::Scope;
 
-const RULE: Calibration = Calibration { sharpness: 5.7, no_tool: -0.42, no_tool_sharpness: 7.0 };
+pub(super) const RULE: Calibration = Calibration { sharpness: 5.7, no_tool: -0.42, no_tool_sharpness: 7.0 };
 /// A second look gets only the hard sentences.
 const SECOND_RULE: Calibration = Calibration { sharpness: 5.5, no_tool: -0.38, ..RULE };
 /// What a tool's score gains when the sentence is one of its examples.

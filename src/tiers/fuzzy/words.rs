@@ -21,15 +21,19 @@ pub struct Words<'a> {
 impl<'a> Words<'a> {
     /// The sentence as it stands, for training.
     pub fn exact(analysis: &'a Analysis<'a>, keywords: &Phrases<usize>) -> Self {
-        let mut words =
-            Self { analysis, hits: analysis.hits().into(), mended: Vec::new(), listed: Vec::new(), tags: Vec::new() };
+        let mut words = Self::plain(analysis);
         words.tag(&analysis.sentence, keywords);
         words
     }
 
+    /// The same without tags, so that what is learned from it does not depend on the registry.
+    pub fn plain(analysis: &'a Analysis<'a>) -> Self {
+        Self { analysis, hits: analysis.hits().into(), mended: Vec::new(), listed: Vec::new(), tags: Vec::new() }
+    }
+
     pub fn mended(analysis: &'a Analysis<'a>, keywords: &Phrases<usize>, classifier: &'a Classifier) -> Self {
         let (sentence, exact) = (&analysis.sentence, analysis.hits());
-        let mut words = Self { analysis, hits: exact.into(), mended: Vec::new(), listed: Vec::new(), tags: Vec::new() };
+        let mut words = Self::plain(analysis);
 
         let is_known = |index: usize| classifier.knows(sentence.tokens[index].hash);
         let is_word = |index: usize| match sentence.tokens[..=index] {

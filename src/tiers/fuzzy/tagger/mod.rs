@@ -1,18 +1,23 @@
 //! Finds a tool's arguments in a sentence, having learned from its marked examples and templates.
 
+mod aliases;
 mod features;
 mod gazetteer;
 mod lattice;
 mod model;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
+use super::Memo;
 use super::words::Words;
 use crate::analysis::{Analysis, Context};
-use crate::args::{Argument, Arguments, Kind, Mention, Param, mentions_of};
+use crate::args::{Argument, Arguments, Given, Kind, Mention, Param, mentions_of};
 use crate::catalog::{Catalog, Example, Lessons, ToolId};
 use crate::grammar::Hit;
-use crate::text::Span;
+use crate::text::{Sentence, Span};
+use aliases::{Aliases, is_negated};
 use features::{FRAME, Observer};
 use gazetteer::{Gazetteer, name_key};
 use lattice::Segment;
@@ -30,6 +35,16 @@ const UNEARNED_LEAD: f32 = model::MARGIN / 2.0;
 pub struct Taggers {
     values: Gazetteer,
     taggers: Vec<Option<Tagger>>,
+    source: Source,
+}
+
+/// What the taggers learn from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Registry,
+    /// A log has many sentences, so they are gone through less often. Its taggers see no other tools' lists,
+    /// so that an edit to those leaves them as they are.
+    Log,
 }
 
 #[derive(Debug)]
@@ -37,7 +52,8 @@ struct Tagger {
     /// The param of each label: those that some example marks.
     params: Vec<usize>,
     frame: Gazetteer,
-    model: Model,
+    aliases: Aliases,
+    model: Arc<Model>,
 }
 
 #[derive(Clone)]
@@ -62,7 +78,7 @@ impl<'a> Marked<'a> {
     fn all(lessons: &'a Lessons, context: Context<'a>) -> Vec<Self> {
         // Where examples have marks, one without any has no arguments. Elsewhere it was just not marked.
         let is_marked = |example: &Example| !example.marks.is_empty();
-        let uses_marks = lessons.examples.iter().any(is_marked);
+        let uses_marks = lessons.examples.iter().any(is_marked) || !lessons.aliases.is_empty();
         let examples = lessons
             .examples
             .iter()
@@ -108,7 +124,7 @@ impl<'a> Marked<'a> {
 }
 
 impl Taggers {
-    pub fn train(catalog: &Catalog, lessons: &[Lessons], context: Context) -> Self {
+    pub fn train(catalog: &Catalog, lessons: &[Lessons], source: Source, context: Context, memo: &Memo) -> Self {
         let mut values = Gazetteer::default();
         for (tool, lessons) in catalog.tools.iter().zip(lessons) {
             Marked::all(lessons, context)
@@ -118,14 +134,26 @@ impl Taggers {
         let tools = catalog.tools.par_iter().zip(lessons).with_max_len(1);
         let taggers = tools
             .map(|(tool, lessons)| {
-                Tagger::train(&tool.signature.params, &Marked::all(lessons, context), lessons.examples.len(), &values)
+                let school = School { params: &tool.signature.params, values: &values, source };
+                Tagger::train(school, &Marked::all(lessons, context), lessons, memo)
             })
             .collect();
-        Self { values, taggers }
+        Self { values, taggers, source }
+    }
+
+    /// How often the examples have these words as the value of a param of this name.
+    pub fn count_of(&self, param: &Param, words: u64) -> u32 {
+        self.values.seen(words, None).find(|(name, _)| *name == name_key(&param.name)).map_or(0, |(_, count)| count)
+    }
+
+    /// Where the sentence has an alias of one of the tool's values.
+    pub fn aliases(&self, tool: ToolId, sentence: &Sentence) -> Vec<Span> {
+        let found = self.taggers[tool.0].iter().flat_map(|tagger| tagger.aliases.find(sentence, sentence.whole()));
+        found.map(|(_, mention)| mention.span).collect()
     }
 
     /// The likeliest arguments in `span`.
-    pub fn tag<'a>(&self, tool: ToolId, params: &[Param], words: &Words<'a>, span: Span) -> Tagging<'a> {
+    pub fn tag<'a>(&'a self, tool: ToolId, params: &[Param], words: &Words<'a>, span: Span) -> Tagging<'a> {
         let nothing = |chance: f32| Tagging { chance, ..Tagging::NOTHING };
         let (Some(tagger), analysis) = (&self.taggers[tool.0], words.analysis) else { return nothing(1.0) };
         if span.len() > MOST_TOKENS {
@@ -133,7 +161,7 @@ impl Taggers {
         }
         let mentions = tagger.mentions(params, analysis, &words.hits, span);
         let observer = Observer { values: &self.values, frame: &tagger.frame, own: None };
-        let observed = observer.observe(analysis, span, &words.hits, &words.mended, &mentions);
+        let observed = observer.observe(analysis, span, self.source.sees(&words.hits), &words.mended, &mentions);
         let mut lattice = tagger.model.lattice(&tagger.model.encode(observed), &[], &[]);
         let is_repeatable = |label: usize| {
             let ty = &params[tagger.params[label]].ty;
@@ -143,10 +171,9 @@ impl Taggers {
         let argument = |segment: &Segment| {
             let (param, own) = (tagger.params[segment.label], segment.span.shifted(span.start as isize));
             let mention = mentions.iter().find(|(label, mention)| (*label, mention.span) == (segment.label, own));
-            mention.map_or_else(
-                || Argument::words(param, own, analysis),
-                |(_, mention)| Argument { param, given: mention.given, span: mention.span },
-            )
+            let respelled = || tagger.aliases.respelled(param, &analysis.sentence, own).map(Given::Json);
+            let given = mention.map(|(_, mention)| mention.given).or_else(respelled);
+            given.map_or_else(|| Argument::words(param, own, analysis), |given| Argument { param, given, span: own })
         };
         let is_guessed = |segment: &Segment| params[tagger.params[segment.label]].ty.is_free_text();
         let handicap = |segment: &Segment| if is_guessed(segment) { UNEARNED_LEAD } else { 0.0 };
@@ -161,21 +188,43 @@ impl Taggers {
     }
 }
 
+impl Source {
+    fn sees(self, hits: &[Hit]) -> &[Hit] {
+        if self == Self::Log { &[] } else { hits }
+    }
+}
+
+/// What one tagger's training needs besides its examples.
+#[derive(Clone, Copy)]
+struct School<'a> {
+    params: &'a [Param],
+    values: &'a Gazetteer,
+    source: Source,
+}
+
 impl Tagger {
-    fn train(params: &[Param], examples: &[Marked], written: usize, values: &Gazetteer) -> Option<Self> {
-        let is_marked =
-            |param: &usize| examples.iter().flat_map(|marked| &marked.spans).any(|(_, other)| other == param);
-        let labelled: Vec<_> = (0..params.len()).filter(is_marked).take(MOST_LABELS).collect();
-        let model = Model::new(labelled.iter().map(|param| params[*param].ty.is_free_text()).collect());
-        let mut tagger =
-            (!labelled.is_empty()).then(|| Self { params: labelled, frame: Gazetteer::default(), model })?;
+    fn train(school: School, examples: &[Marked], lessons: &Lessons, memo: &Memo) -> Option<Self> {
+        let params = school.params;
+        let is_taught = |param: &usize| {
+            examples.iter().flat_map(|marked| &marked.spans).any(|(_, other)| other == param)
+                || lessons.aliases.iter().any(|alias| alias.param == *param && !alias.is_spelling)
+        };
+        let labelled: Vec<_> = (0..params.len()).filter(is_taught).take(MOST_LABELS).collect();
+        let mut model = Model::new(labelled.iter().map(|param| params[*param].ty.is_free_text()).collect());
+        let aliases = Aliases::new(&lessons.aliases);
+        let mut tagger = Some(Self { params: labelled, frame: Gazetteer::default(), aliases, model: Arc::default() })
+            .filter(|tagger| !tagger.params.is_empty())?;
         examples.iter().for_each(|marked| marked.record_frame(&mut tagger.frame));
-        let mut lessons: Vec<_> = examples.iter().map(|marked| tagger.lesson(params, marked, values)).collect();
-        tagger.model.train(&mut lessons, written);
+        let mut taught: Vec<_> = examples.iter().map(|marked| tagger.lesson(school, marked, &mut model)).collect();
+        let (written, epochs) = (lessons.examples.len(), Model::epochs(taught.len(), school.source));
+        tagger.model = memo.get_or(Memo::key((model.key(), &taught, written, epochs)), || {
+            model.train(&mut taught, written, epochs);
+            model
+        });
         Some(tagger)
     }
 
-    fn lesson(&mut self, params: &[Param], marked: &Marked, values: &Gazetteer) -> Lesson {
+    fn lesson(&self, School { params, values, source }: School, marked: &Marked, model: &mut Model) -> Lesson {
         let (analysis, mut own) = (&marked.analysis, Gazetteer::default());
         marked.record_values(params, &mut own);
         marked.record_frame(&mut own);
@@ -186,29 +235,32 @@ impl Tagger {
             let Some(label) = self.params.iter().position(|other| other == param) else { continue };
             // A mark need not agree with the grammar on the "at" of "at 3pm", and may cover several items.
             let own = mentions.iter().filter(|(other, mention)| *other == label && mention.span.overlaps(*span));
+            let own = own.filter(|(_, mention)| mention.span == *span || !params[*param].ty.is_free_text());
             let before = gold.len();
             gold.extend(own.map(|(_, mention)| (mention.span, label)));
             gold.extend((gold.len() == before).then_some((*span, label)));
         }
         gold.sort_unstable();
         gold.dedup_by(|later, earlier| later.0.overlaps(earlier.0));
-        // A clear value that the author left unmarked is no lesson in ignoring values.
+        // A clear value that an author left unmarked is no lesson in ignoring values, as one that a model left out is.
         mentions.retain(|(label, mention)| {
-            mention.weak || gold.iter().any(|(span, other)| other == label || span.overlaps(mention.span))
+            source == Source::Log
+                || mention.weak
+                || gold.iter().any(|(span, other)| other == label || span.overlaps(mention.span))
         });
         let observed = Observer { values, frame: &self.frame, own: Some(&own) }.observe(
             analysis,
             within,
-            analysis.hits(),
+            source.sees(analysis.hits()),
             &[],
             &mentions,
         );
         let gold = gold.into_iter().map(|(span, label)| (span.shifted(-(within.start as isize)), label)).collect();
-        Lesson { sentence: self.model.admit(observed), gold }
+        Lesson { sentence: model.admit(observed), gold }
     }
 
     fn mentions<'a>(
-        &self,
+        &'a self,
         params: &[Param],
         analysis: &Analysis<'a>,
         hits: &[Hit],
@@ -217,6 +269,13 @@ impl Tagger {
         let of_label = |(label, param): (usize, &usize)| {
             mentions_of(params, *param, analysis, hits, within).into_iter().map(move |mention| (label, mention))
         };
-        self.params.iter().enumerate().flat_map(of_label).collect()
+        let mut found: Vec<_> = self.params.iter().enumerate().flat_map(of_label).collect();
+        for (param, alias) in self.aliases.find(&analysis.sentence, within) {
+            // "Not very expensive" is not the `expensive` that it holds.
+            found.retain(|(label, own)| self.params[*label] != param || !alias.span.covers(own.span));
+            let label = self.params.iter().position(|other| *other == param);
+            found.extend(label.filter(|_| !is_negated(&analysis.sentence, alias.span)).map(|label| (label, alias)));
+        }
+        found
     }
 }

@@ -4,9 +4,10 @@
 use fastrand::Rng;
 use foldhash::HashMap;
 
+use super::Source;
 use super::features::{LONGEST, Observed};
 use super::lattice::{Lattice, Segment};
-use crate::text::Span;
+use crate::text::{Span, hash_pair};
 
 /// A row has a block of weights for tokens inside a span, first in it, and last in it. Each block
 /// has a column for each label and one that all labels share.
@@ -22,6 +23,7 @@ const FITS_TYPE: f32 = 2.0;
 pub const MARGIN: f32 = 2.0;
 /// Training takes about this many sentences, within these passes over them.
 const STEPS: usize = 6000;
+const STEPS_ON_LOG: usize = 1000;
 const EPOCHS: (usize, usize) = (6, 25);
 /// For this many examples or more; it grows for fewer, which give fewer steps.
 const LEARNING_RATE: (f32, f32) = (0.05, 64.0);
@@ -31,6 +33,7 @@ const FORGET_WORD: f32 = 0.12;
 const FORGET_VALUE: f32 = 0.05;
 
 /// A sentence with its features as rows of the model.
+#[derive(Hash)]
 pub struct Encoded {
     /// The row, its token, and the token whose word it names.
     tokens: Vec<(u32, u16, Option<u16>)>,
@@ -39,12 +42,13 @@ pub struct Encoded {
     closed: Vec<(Span, usize)>,
 }
 
+#[derive(Hash)]
 pub struct Lesson {
     pub sentence: Encoded,
     pub gold: Vec<(Span, usize)>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Model {
     /// Whether each label takes free text.
     open: Vec<bool>,
@@ -57,6 +61,17 @@ pub struct Model {
 impl Model {
     pub fn new(open: Vec<bool>) -> Self {
         Self { transitions: vec![0.0; open.len() * open.len()], open, rows: HashMap::default(), weights: Vec::new() }
+    }
+
+    /// A hash of its labels and rows.
+    pub fn key(&self) -> u64 {
+        let rows = self.rows.iter().map(|(key, row)| hash_pair(*key, (*row).into())).fold(0, u64::wrapping_add);
+        self.open.iter().map(|is_open| u64::from(*is_open)).fold(rows, hash_pair)
+    }
+
+    pub fn epochs(lessons: usize, source: Source) -> usize {
+        let steps = if source == Source::Log { STEPS_ON_LOG } else { STEPS };
+        (steps / lessons.max(1)).clamp(EPOCHS.0, EPOCHS.1)
     }
 
     fn block(&self) -> usize {
@@ -141,7 +156,7 @@ impl Model {
 
     /// AdaGrad on the likelihood. A value's words are forgotten at random, so that the words
     /// around it must do the work.
-    pub fn train(&mut self, lessons: &mut [Lesson], examples: usize) {
+    pub fn train(&mut self, lessons: &mut [Lesson], examples: usize, epochs: usize) {
         self.weights = vec![0.0; (LENGTHS + self.rows.len()) * self.width()];
         let rate = LEARNING_RATE.0 * (LEARNING_RATE.1 / examples as f32).clamp(1.0, 9.0).sqrt();
         let mut history = History {
@@ -150,7 +165,7 @@ impl Model {
             transitions: vec![1.0; self.transitions.len()],
         };
         let mut rng = Rng::with_seed(0);
-        for _ in 0..(STEPS / lessons.len().max(1)).clamp(EPOCHS.0, EPOCHS.1) {
+        for _ in 0..epochs {
             rng.shuffle(lessons);
             for lesson in &*lessons {
                 let mut forgotten = vec![false; lesson.sentence.edges.len()];

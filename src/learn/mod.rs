@@ -1,0 +1,60 @@
+//! Learns whole calls from a log of past ones, and measures how often they will agree with it.
+//!
+//! The log's sentences are split into folds. Models trained without a fold answer its sentences, a gate learns from
+//! those answers which to trust, and the threshold is the lowest that keeps the promised precision.
+
+mod entries;
+mod forecast;
+mod gate;
+pub mod log;
+mod models;
+mod promise;
+mod repeats;
+mod study;
+
+pub use entries::OwnAnswer;
+pub use forecast::{Forecast, Suspect, Tally};
+pub use study::{Goal, study};
+
+use crate::analysis::Analysis;
+use crate::catalog::ToolId;
+use crate::judge::{BoundCall, Reason, Refusal};
+use crate::tiers::Scope;
+use gate::Gate;
+use models::Models;
+use repeats::Repeats;
+
+/// Stands in for whoever made the log's calls, where it is sure enough.
+#[derive(Debug)]
+pub struct Surrogate {
+    models: Models,
+    gate: Gate,
+    repeats: Repeats,
+    threshold: f32,
+    /// The tools whose calls agree too seldom, and are left to the LLM.
+    withheld: Vec<ToolId>,
+}
+
+impl Surrogate {
+    pub fn answer(&self, analysis: &Analysis, scope: Scope) -> Result<BoundCall, Refusal> {
+        let sentence = repeats::key_of(&analysis.sentence);
+        let (trials, veto) = self.models.trials(scope.catalog, analysis);
+        let weighed = trials.into_iter().map(|trial| {
+            let confidence = self.gate.confidence(&trial.features, self.repeats.votes(sentence, trial.reading, None));
+            BoundCall { confidence, ..trial.call }
+        });
+        let best = weighed.max_by(|a, b| a.confidence.total_cmp(&b.confidence));
+        let Some(call) = best.filter(|call| scope.allows(call.tool)) else {
+            return Err(veto.unwrap_or(Refusal::because(Reason::LowConfidence)));
+        };
+        let name = &scope.catalog[call.tool].name;
+        let detail = if self.withheld.contains(&call.tool) {
+            format!("calls of `{name}` agree with the log too seldom; `intentd check` has the figures")
+        } else if call.confidence < self.threshold {
+            format!("by the log, `{name}` has a confidence of {:.2} and needs {:.2}", call.confidence, self.threshold)
+        } else {
+            return Ok(call);
+        };
+        Err(Refusal::detailed(Reason::LowConfidence, detail))
+    }
+}

@@ -1,0 +1,91 @@
+//! What some of a log's lines teach: a student to propose calls, and a judge to review them.
+
+use smallvec::SmallVec;
+
+use super::gate::{self, Features};
+use super::repeats;
+use crate::analysis::{Analysis, Context};
+use crate::catalog::aliases::{self, Alias, Told};
+use crate::catalog::{Catalog, Lessons, ToolId};
+use crate::judge::{BoundCall, Candidate, Command, Judge, Refusal, Support};
+use crate::text::Span;
+use crate::tiers::fuzzy::{Memo, Student, Syllabus};
+
+/// How many sentences must show that some words stand for a value.
+const WITNESSES: usize = 2;
+/// A tool with more sentences than this learns its arguments from the latest.
+const MOST_EXAMPLES: usize = 2000;
+/// How far behind the best class a tool may score and still be tried.
+const BEHIND: f32 = 0.3;
+/// A tool with less chance than this is not, whatever else speaks for it.
+const LEAST_CHANCE: f32 = 0.1;
+
+#[derive(Debug)]
+pub struct Models {
+    student: Student,
+    judge: Judge,
+}
+
+/// A call that the judge has not ruled out.
+pub struct Trial {
+    pub call: BoundCall,
+    pub reading: u64,
+    pub features: Features,
+}
+
+impl Models {
+    /// Marks the words that stand for a value without spelling it, and returns each tool's aliases.
+    pub fn explain(told: &mut [Told], catalog: &Catalog, context: Context) -> Vec<Vec<Alias>> {
+        aliases::learn(&catalog.tools, told, WITNESSES, context)
+    }
+
+    /// `syllabus` has the sentences' classes, and `told` what is known of their arguments.
+    pub fn train(
+        mut syllabus: Syllabus,
+        mut told: Vec<Told>,
+        catalog: &Catalog,
+        context: Context,
+        memo: &Memo,
+    ) -> Self {
+        let aliases = Self::explain(&mut told, catalog, context);
+        syllabus.lessons = aliases.into_iter().map(|aliases| Lessons { aliases, ..Lessons::default() }).collect();
+        for line in told.iter().filter(|line| line.alignment.unexplained.is_empty()) {
+            let examples = &mut syllabus.lessons[line.tool.0].examples;
+            examples.extend((examples.len() < MOST_EXAMPLES).then(|| line.example()));
+        }
+        let (student, judge) = rayon::join(
+            || Student::train(&syllabus, catalog, context, memo),
+            || Judge::new(catalog, &syllabus.lessons, context),
+        );
+        Self { student, judge }
+    }
+
+    /// The calls that the sentence may ask for, and the judge's reason if it has ruled out the likeliest.
+    pub fn trials(&self, catalog: &Catalog, analysis: &Analysis) -> (SmallVec<[Trial; 2]>, Option<Refusal>) {
+        let (clauses, mut trials) = (analysis.clauses(), SmallVec::new());
+        let head = Command::heads(analysis, clauses).next().unwrap_or(0);
+        let command = Command { analysis, clauses, head, earlier: None };
+        for guess in self.student.guesses(catalog, analysis, BEHIND).filter(|guess| guess.chance >= LEAST_CHANCE) {
+            let (tool, hits): (ToolId, _) = (guess.tool, analysis.hits());
+            let support = Support { chance: guess.chance, tagging: guess.tagging, ..Support::MATCHED };
+            let candidate = Candidate {
+                tool,
+                arguments: guess.arguments.clone(),
+                matched: Span::default(),
+                support,
+                hits,
+                mended: &[],
+            };
+            let review = self.judge.review_learned(catalog, command, candidate);
+            if let Some((doubt, words)) = review.doubts.iter().find(|(doubt, _)| doubt.is_absolute()) {
+                return (trials, Some(review.refusal_for(*doubt, *words)));
+            }
+            let calls = Judge::bind(catalog, tool, &review.candidate.arguments, analysis, hits).unwrap_or_default();
+            if let Some(call) = calls.into_inner().ok().map(|[call]| call).filter(BoundCall::is_complete) {
+                let features = gate::features(&guess, &review, &self.student, &self.judge[tool], catalog, analysis);
+                trials.push(Trial { reading: repeats::reading_of(&catalog[tool], &call.bound.args), call, features });
+            }
+        }
+        (trials, None)
+    }
+}

@@ -1,0 +1,256 @@
+//! From a log to a surrogate: folds, the gate, the promise, and then models trained on every line.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use super::entries::{self, Entry, OwnAnswer};
+use super::gate::Gate;
+use super::log::{Line, Log};
+use super::models::{Models, Trial};
+use super::promise::{self, Answer};
+use super::repeats::{Repeats, Votes};
+use super::{Forecast, Surrogate, Suspect};
+use crate::analysis::{Analysis, Context};
+use crate::args::Args;
+use crate::catalog::aliases::Told;
+use crate::catalog::{Catalog, ToolId};
+use crate::text::{Sentence, hash_text, language};
+use crate::tiers::fuzzy::{Memo, Syllabus};
+use crate::values::Present;
+
+const FOLDS: u64 = 3;
+/// One held-out line in this many verifies the threshold that the others chose.
+const VERIFYING: u64 = 5;
+/// A line looks mislabelled if another call is this sure.
+const SUSPICIOUS: f32 = 0.95;
+
+pub struct Goal<'a> {
+    pub precision: f64,
+    /// The threshold, if the author has set it by hand.
+    pub threshold: Option<f32>,
+    pub out_of_scope: &'a [String],
+}
+
+/// One sentence put to models that had not seen it.
+struct Outcome<'a> {
+    /// None for an everyday sentence that is for no tool.
+    entry: Option<&'a Entry>,
+    sentence: u64,
+    /// Each with the votes on it, and whether it is right.
+    trials: Vec<(Trial, Votes, bool)>,
+}
+
+struct Course<'a> {
+    catalog: &'a Catalog,
+    context: Context<'a>,
+    memo: &'a Memo,
+    /// The names of the log's tools, sorted. The class after them is for no call.
+    names: Vec<&'a str>,
+    classes: Vec<Option<ToolId>>,
+    /// One entry for each sentence: that of its commonest call.
+    taught: Vec<(&'a Entry, Sentence<'a>)>,
+    refused: Vec<&'a str>,
+}
+
+/// Parts of a sentence's key serve as independent lots.
+fn lot(sentence: u64, which: u32, among: u64) -> u64 {
+    (sentence >> (16 * which) & 0xffff) % among
+}
+
+fn unrelated() -> impl Iterator<Item = &'static str> {
+    language::ALL.iter().flat_map(|language| language.unrelated.lines())
+}
+
+pub fn study(
+    mut log: Log,
+    catalog: &Catalog,
+    goal: &Goal,
+    own_answer: &(dyn Fn(&Line) -> OwnAnswer + Sync),
+    memo: &Memo,
+) -> (Option<Surrogate>, Forecast) {
+    let entries = entries::check(&mut log, catalog, own_answer);
+    let (repeats, present) = (Repeats::new(&entries), Present::new(None, &catalog.zone));
+    let context = Context { lists: catalog.known_lists(), present: &present };
+    let course = Course::new(&entries, &repeats, goal, catalog, context, memo);
+
+    let outcomes: Vec<_> =
+        (0..FOLDS).into_par_iter().flat_map(|fold| course.hold_out(fold, &entries, &repeats)).collect();
+    let fit = |keeps: &dyn Fn(&Outcome) -> bool| {
+        let trials = outcomes.iter().filter(|outcome| keeps(outcome)).flat_map(|outcome| &outcome.trials);
+        Gate::fit(trials.map(|(trial, votes, is_right)| (&trial.features, *votes, *is_right)))
+    };
+    // A gate, too, is tried only on lines that it has not seen. The last has seen all.
+    let mut gates: Vec<_> =
+        (0..=FOLDS).into_par_iter().map(|fold| fit(&|outcome| lot(outcome.sentence, 1, FOLDS) != fold)).collect();
+    let held_out: Vec<_> = outcomes
+        .iter()
+        .filter_map(|outcome| Some((outcome.entry?, outcome.best(&gates[lot(outcome.sentence, 1, FOLDS) as usize]))))
+        .collect();
+    let answer = |(entry, best): &(&Entry, Option<(&Trial, f32, bool)>)| {
+        let (trial, confidence, is_right) = best.filter(|_| entry.own.is_none())?;
+        let verifies = lot(entry.sentence, 2, VERIFYING) == 0;
+        Some(Answer { tool: trial.call.tool, confidence, is_right, weight: repeats.weight(entry), verifies })
+    };
+    let answers: Vec<_> = held_out.iter().filter_map(answer).collect();
+    let kept =
+        goal.threshold.map(|threshold| (threshold, Vec::new())).or_else(|| promise::keep(&answers, goal.precision));
+
+    let place = |(file, line): (usize, usize)| format!("{}:{line}", log.files[file].display());
+    let mut forecast = Forecast {
+        lines: log.total,
+        skipped: log.skipped.iter().map(|(reason, (count, first))| (reason.clone(), *count, place(*first))).collect(),
+        unexplained: course.count_unexplained(),
+        precision: goal.precision,
+        suspects: suspects(&held_out, catalog, &place),
+        ..Forecast::default()
+    };
+    forecast.count(catalog, held_out.iter().map(|(entry, _)| (*entry, repeats.weight(entry))), &answers, kept.as_ref());
+    let surrogate =
+        kept.zip(gates.pop()).map(|((threshold, withheld), gate)| (course.train(None), gate, threshold, withheld));
+    (
+        surrogate.map(|(models, gate, threshold, withheld)| Surrogate { models, gate, repeats, threshold, withheld }),
+        forecast,
+    )
+}
+
+impl Outcome<'_> {
+    /// Its surest call, with that confidence and whether it is right.
+    fn best(&self, gate: &Gate) -> Option<(&Trial, f32, bool)> {
+        let weighed = self
+            .trials
+            .iter()
+            .map(|(trial, votes, is_right)| (trial, gate.confidence(&trial.features, *votes), *is_right));
+        weighed.max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+impl<'a> Course<'a> {
+    fn new(
+        entries: &'a [Entry],
+        repeats: &Repeats,
+        goal: &Goal<'a>,
+        catalog: &'a Catalog,
+        context: Context<'a>,
+        memo: &'a Memo,
+    ) -> Self {
+        let names: BTreeSet<_> = entries.iter().filter_map(|entry| entry.line.tool.as_deref()).collect();
+        let classes = names.iter().map(|name| catalog.find(name)).chain([None]).collect();
+        let mut seen = HashSet::default();
+        let usual = entries.iter().filter(|entry| repeats.is_usual(entry) && seen.insert(entry.sentence));
+        let taught = usual.map(|entry| (entry, Sentence::new(&entry.line.text))).collect();
+        let refused = goal.out_of_scope.iter().map(String::as_str).collect();
+        Self { catalog, context, memo, names: names.into_iter().collect(), classes, taught, refused }
+    }
+
+    fn told(&self, keeps: impl Fn(u64) -> bool) -> Vec<Told<'_>> {
+        let known = self.taught.iter().filter(|(entry, _)| keeps(entry.sentence) && entry.args.is_some());
+        known
+            .filter_map(|(entry, sentence)| {
+                Some(Told { tool: entry.tool?, sentence, alignment: entry.alignment.clone() })
+            })
+            .collect()
+    }
+
+    fn count_unexplained(&self) -> u32 {
+        let mut told = self.told(|_| true);
+        Models::explain(&mut told, self.catalog, self.context);
+        told.iter().filter(|line| !line.alignment.unexplained.is_empty()).count() as u32
+    }
+
+    /// Models that have seen all but `fold`.
+    fn train(&self, fold: Option<u64>) -> Models {
+        let keeps = |sentence: u64| Some(lot(sentence, 0, FOLDS)) != fold;
+        let class = |entry: &Entry| {
+            let name = entry.line.tool.as_deref();
+            name.and_then(|name| self.names.binary_search(&name).ok()).unwrap_or(self.names.len())
+        };
+        let taught = self.taught.iter().filter(|(entry, _)| keeps(entry.sentence));
+        let refused = self.refused.iter().map(|text| (self.names.len(), *text));
+        let mut sentences: Vec<_> =
+            taught.map(|(entry, _)| (class(entry), entry.line.text.as_str())).chain(refused).collect();
+        sentences.sort_unstable();
+        let unrelated = unrelated().filter(|text| keeps(hash_text(text))).collect();
+        let syllabus = Syllabus { classes: &self.classes, sentences, unrelated, lessons: Vec::new() };
+        Models::train(syllabus, self.told(keeps), self.catalog, self.context, self.memo)
+    }
+
+    fn hold_out<'e>(&self, fold: u64, entries: &'e [Entry], repeats: &Repeats) -> Vec<Outcome<'e>> {
+        let (models, is_held) = (self.train(Some(fold)), |sentence: u64| lot(sentence, 0, FOLDS) == fold);
+        let try_entry = |entry: &'e Entry| {
+            let trials =
+                Entry::with_analysis(&entry.line, self.catalog, |analysis| models.trials(self.catalog, analysis).0);
+            let judged = |trial: Trial| {
+                let (votes, is_right) =
+                    (repeats.votes(entry.sentence, trial.reading, Some(entry.reading)), entry.agrees_with(&trial.call));
+                (trial, votes, is_right)
+            };
+            Outcome { entry: Some(entry), sentence: entry.sentence, trials: trials.into_iter().map(judged).collect() }
+        };
+        // A log may have no sentence that is for no tool, and the gate must still learn to refuse those.
+        let try_unrelated = |text: &str| {
+            let trials = models.trials(self.catalog, &Analysis::new(text, self.context)).0;
+            let doubtful = trials.into_iter().map(|trial| (trial, Votes::default(), false));
+            Outcome { entry: None, sentence: hash_text(text), trials: doubtful.collect() }
+        };
+        let is_checkable = |entry: &&Entry| is_held(entry.sentence) && (entry.tool.is_none() || entry.args.is_some());
+        let mut outcomes: Vec<_> = entries.par_iter().filter(is_checkable).map(try_entry).collect();
+        outcomes.extend(unrelated().filter(|text| is_held(hash_text(text))).map(try_unrelated));
+        outcomes
+    }
+}
+
+impl Forecast {
+    fn count<'e>(
+        &mut self,
+        catalog: &Catalog,
+        lines: impl Iterator<Item = (&'e Entry, u32)>,
+        answers: &[Answer],
+        kept: Option<&(f32, Vec<ToolId>)>,
+    ) {
+        self.threshold = kept.map(|(threshold, _)| *threshold);
+        let is_withheld = |tool: ToolId| kept.is_some_and(|(_, withheld)| withheld.contains(&tool));
+        self.tools = (0..catalog.tools.len()).map(|tool| (Default::default(), is_withheld(ToolId(tool)))).collect();
+        for (entry, weight) in lines {
+            entry.tool.into_iter().for_each(|tool| self.tools[tool.0].0.lines += weight);
+            if let Some((tool, is_right)) = entry.own {
+                self.own.add(weight, is_right);
+                self.tools[tool.0].0.add(weight, is_right);
+            }
+        }
+        let is_made = |answer: &&Answer| {
+            kept.is_some_and(|(threshold, _)| answer.confidence >= *threshold) && !is_withheld(answer.tool)
+        };
+        answers
+            .iter()
+            .filter(is_made)
+            .for_each(|answer| self.tools[answer.tool.0].0.add(answer.weight, answer.is_right));
+    }
+}
+
+fn suspects(
+    held_out: &[(&Entry, Option<(&Trial, f32, bool)>)],
+    catalog: &Catalog,
+    place: &dyn Fn((usize, usize)) -> String,
+) -> Vec<Suspect> {
+    let describe = |name: &str, args: &Args| format!("{name} {}", serde_json::Value::from(args.clone()));
+    let mut wrong: Vec<_> = held_out
+        .iter()
+        .filter_map(|(entry, best)| {
+            best.filter(|(_, confidence, is_right)| !is_right && *confidence >= SUSPICIOUS).map(|best| (entry, best))
+        })
+        .collect();
+    wrong.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
+    let suspect = |(entry, (trial, ..)): (&&Entry, (&Trial, f32, bool))| Suspect {
+        place: place(entry.line.place),
+        text: entry.line.text.clone(),
+        logged: entry
+            .line
+            .tool
+            .as_ref()
+            .map_or("no call".into(), |name| describe(name, &entry.line.args.clone().unwrap_or_default())),
+        expected: describe(&catalog[trial.call.tool].name, &trial.call.bound.args),
+    };
+    wrong.into_iter().map(suspect).collect()
+}
