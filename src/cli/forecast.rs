@@ -42,10 +42,13 @@ pub fn render(forecast: &Forecast, catalog: &Catalog) -> String {
         ]
     };
     let mut rows = vec![["tool", "lines", "answered", "right", "of lines", "precision", ""].map(String::from).to_vec()];
+    let note = |threshold: Option<f32>| match threshold {
+        _ if threshold == forecast.threshold => String::new(),
+        Some(least) => format!("only from {least:.3}"),
+        None => "left to the LLM".into(),
+    };
     let tools = catalog.tools.iter().zip(&forecast.tools).filter(|(_, (tally, _))| tally.lines + tally.answered > 0);
-    rows.extend(tools.map(|(tool, (tally, is_withheld))| {
-        row(&tool.name, *tally, if *is_withheld { "left to the LLM" } else { "" })
-    }));
+    rows.extend(tools.map(|(tool, (tally, threshold))| row(&tool.name, *tally, &note(*threshold))));
     rows.push(row("all", forecast.overall(), ""));
     rows.extend(
         (forecast.own.answered > 0).then(|| {

@@ -37,8 +37,8 @@ pub struct Forecast {
     pub precision: f64,
     /// None if the log cannot show that precision, and so adds no answers.
     pub threshold: Option<f32>,
-    /// For each tool of the registry, and whether it is left to the LLM.
-    pub tools: Vec<(Tally, bool)>,
+    /// For each tool of the registry, with its own threshold. A tool without one is left to the LLM.
+    pub tools: Vec<(Tally, Option<f32>)>,
     /// Of the answers in `tools`, those of the registry's own examples and templates.
     pub own: Tally,
     /// The surest first.
@@ -47,7 +47,7 @@ pub struct Forecast {
 
 impl Forecast {
     pub fn overall(&self) -> Tally {
-        let add = |all: Tally, (own, _): &(Tally, bool)| Tally {
+        let add = |all: Tally, (own, _): &(Tally, _)| Tally {
             lines: all.lines + own.lines,
             answered: all.answered + own.answered,
             right: all.right + own.right,

@@ -14,35 +14,50 @@ use crate::tiers::fuzzy::{Guess, Student};
 /// Keys and amounts. The keys of measures and doubts are their places, and all others are hashes.
 pub type Features = Vec<(u64, f32)>;
 
-#[derive(Clone, Copy)]
-enum Measure {
-    Base,
-    ToolOdds,
-    Score,
-    Lead,
-    Tagging,
-    TaggingOdds,
-    Length,
-    Clauses,
-    Arguments,
-    /// Free text that the log has as a value of that param, and that it has not.
-    KnownText,
-    NewText,
-    /// Words outside the arguments that the tool's sentences lack, and that all sentences do.
-    StrangeWords,
-    UnknownWords,
-    /// Words outside the arguments that have stood for a value.
-    LostValues,
-    Agreeing,
-    Differing,
+macro_rules! measures {
+    ($($(#[$about:meta])* $name:ident: $prior:expr,)*) => {
+        #[derive(Clone, Copy)]
+        enum Measure {
+            $($(#[$about])* $name,)*
+        }
+
+        /// Each measure's weight until the log shows another.
+        const PRIORS: &[f32] = &[$($prior,)*];
+    };
 }
 
-/// Each measure's weight until the log shows another.
-const PRIORS: [f32; 16] = [0.0, 0.6, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.5, -0.3, -0.2, -0.2, -2.0, 1.5, -2.0];
+measures! {
+    Base: 0.0,
+    /// See [`Guess`].
+    ToolOdds: 0.6,
+    Score: 0.0,
+    Lead: 0.0,
+    FrameLead: 0.0,
+    Tagging: 1.0,
+    TaggingOdds: 0.0,
+    /// How many tokens, clauses and arguments it has.
+    Length: 0.0,
+    Clauses: 0.0,
+    Arguments: 0.0,
+    /// It is nothing but its arguments.
+    Bare: 0.0,
+    /// Free text that the log has as a value of that param, and that it has not.
+    KnownText: 0.5,
+    NewText: -0.3,
+    /// Words outside the arguments that the tool's sentences lack, and that all sentences do.
+    StrangeWords: -0.2,
+    UnknownWords: -0.2,
+    /// Words outside the arguments have stood for a value.
+    LostValue: -2.0,
+    /// See [`Votes`].
+    Agreeing: 1.5,
+    Differing: -2.0,
+}
+
 /// A doubt starts at no less than this, so that a log can show it to be harmless.
 const GRAVEST_PRIOR: f32 = -3.0;
 /// How hard weights are drawn to their priors: those of measures, of doubts, and of single words and tools.
-const PULLS: [f32; 3] = [1.0, 2.0, 4.0];
+const PULLS: [f32; 3] = [1.0, 2.0, 8.0];
 const PASSES: usize = 25;
 const SUREST: f32 = 0.9999;
 
@@ -54,6 +69,9 @@ enum Kind {
     Param,
     Word,
     WordOfTool,
+    /// Of a param's free text.
+    Length,
+    Inside,
     Before,
     After,
     First,
@@ -91,6 +109,8 @@ pub fn features(
                 (Kind::Last, span.end - 1),
                 (Kind::After, span.end),
             ];
+            hashed.push(key(Kind::Length, own, span.len().min(8) as u64));
+            hashed.extend(span.indices().map(|at| key(Kind::Inside, own, word(at))));
             hashed.extend(edges.map(|(kind, at)| key(kind, own, word(at))));
         }
     }
@@ -114,6 +134,8 @@ pub fn features(
     let odds = |chance: f32| log_odds(chance.clamp(0.001, 0.999));
     let measures = [
         (Measure::Base, 1.0),
+        (Measure::FrameLead, guess.frame_lead.min(2.0) - 1.0),
+        (Measure::Bare, f32::from(free.clone().next().is_none() && !arguments.is_empty())),
         (Measure::ToolOdds, odds(guess.chance)),
         (Measure::Score, guess.score.clamp(-1.0, 1.5)),
         (Measure::Lead, guess.lead.min(2.0) - 1.0),
@@ -126,7 +148,7 @@ pub fn features(
         (Measure::NewText, scaled(texts[1])),
         (Measure::StrangeWords, scaled(free.clone().filter(|at| !profile.is_word_at(sentence, *at)).count())),
         (Measure::UnknownWords, scaled(free.filter(|at| !student.knows(sentence, *at)).count())),
-        (Measure::LostValues, f32::from(lost.into_iter().next().is_some())),
+        (Measure::LostValue, f32::from(lost.into_iter().next().is_some())),
     ];
     let mut doubts: Vec<_> = review.doubts.iter().map(|(doubt, _)| (PRIORS.len() + *doubt as usize) as u64).collect();
     doubts.sort_unstable();
@@ -142,11 +164,16 @@ fn with_votes(features: &Features, votes: Votes) -> impl Iterator<Item = (u64, f
     features.iter().copied().chain(votes.map(|(measure, count)| (measure as u64, (count as f32).ln_1p())))
 }
 
+fn doubt_of(key: u64) -> Option<Doubt> {
+    Doubt::ALL.get((key as usize).checked_sub(PRIORS.len())?).copied()
+}
+
 /// A feature's weight before any fitting, and the pull towards that.
 fn prior(key: u64) -> (f32, f32) {
-    let doubt = || Doubt::ALL.get((key as usize).checked_sub(PRIORS.len())?);
-    let of_doubt =
-        || doubt().map(|doubt| (doubt.weight().max(GRAVEST_PRIOR) / if doubt.is_veto() { 1.0 } else { 2.0 }, PULLS[1]));
+    let of_doubt = || {
+        doubt_of(key)
+            .map(|doubt| (doubt.weight().max(GRAVEST_PRIOR) / if doubt.is_veto() { 1.0 } else { 2.0 }, PULLS[1]))
+    };
     PRIORS.get(key as usize).map(|weight| (*weight, PULLS[0])).or_else(of_doubt).unwrap_or((0.0, PULLS[2]))
 }
 
@@ -164,7 +191,7 @@ impl Gate {
         let column = |(key, amounts): (u64, _)| {
             let (prior, pull) = prior(key);
             // No log makes a doubt count for a call.
-            let is_doubt = pull == PULLS[1];
+            let is_doubt = doubt_of(key).is_some();
             (key, Column { amounts, prior, pull, bounds: (f32::MIN, if is_doubt { 0.0 } else { f32::MAX }) })
         };
         let (keys, columns): (Vec<_>, Vec<_>) = amounts.into_iter().map(column).unzip();

@@ -17,11 +17,11 @@ pub use forecast::{Forecast, Suspect, Tally};
 pub use study::{Goal, study};
 
 use crate::analysis::Analysis;
-use crate::catalog::ToolId;
 use crate::judge::{BoundCall, Reason, Refusal};
 use crate::tiers::Scope;
 use gate::Gate;
 use models::Models;
+use promise::Thresholds;
 use repeats::Repeats;
 
 /// Stands in for whoever made the log's calls, where it is sure enough.
@@ -30,9 +30,7 @@ pub struct Surrogate {
     models: Models,
     gate: Gate,
     repeats: Repeats,
-    threshold: f32,
-    /// The tools whose calls agree too seldom, and are left to the LLM.
-    withheld: Vec<ToolId>,
+    thresholds: Thresholds,
 }
 
 impl Surrogate {
@@ -48,12 +46,12 @@ impl Surrogate {
             return Err(veto.unwrap_or(Refusal::because(Reason::LowConfidence)));
         };
         let name = &scope.catalog[call.tool].name;
-        let detail = if self.withheld.contains(&call.tool) {
-            format!("calls of `{name}` agree with the log too seldom; `intentd check` has the figures")
-        } else if call.confidence < self.threshold {
-            format!("by the log, `{name}` has a confidence of {:.2} and needs {:.2}", call.confidence, self.threshold)
-        } else {
-            return Ok(call);
+        let detail = match self.thresholds.of(call.tool) {
+            Some(least) if call.confidence >= least => return Ok(call),
+            Some(least) => {
+                format!("by the log, `{name}` has a confidence of {:.2} and needs {least:.2}", call.confidence)
+            }
+            None => format!("calls of `{name}` agree with the log too seldom; `intentd check` has the figures"),
         };
         Err(Refusal::detailed(Reason::LowConfidence, detail))
     }

@@ -4,12 +4,16 @@ use std::collections::BTreeMap;
 
 use super::Tally;
 use crate::catalog::ToolId;
+use crate::judge::{chance, log_odds};
 
 /// In standard deviations: how sure it must be that the promise is kept, and that a tool or the last check breaks it.
 const KEPT: f64 = 1.3;
-const BROKEN: f64 = 2.0;
+const BROKEN: f64 = 2.5;
 /// No call is made whose own chance of being wrong is this many times what is promised, however good the others are.
 const WORST_RISK: f32 = 8.0;
+/// How many thresholds are tried, and how far apart in log odds.
+const LEVELS: usize = 120;
+const STEP: f32 = 0.05;
 
 /// What would have been answered for one held-out line.
 #[derive(Clone, Copy)]
@@ -32,44 +36,61 @@ impl Tally {
         (share + spread / (2.0 * count) + margin) / (1.0 + spread / count)
     }
 
+    fn keeps(self, precision: f64) -> bool {
+        self.answered > 0 && self.bound(-KEPT) >= precision
+    }
+
     fn breaks(self, precision: f64) -> bool {
         self.answered > 0 && self.bound(BROKEN) < precision
     }
 }
 
-/// The threshold and the tools to withhold, or None if no threshold can be shown to keep `precision`.
-pub fn keep(answers: &[Answer], precision: f64) -> Option<(f32, Vec<ToolId>)> {
-    let floor = (1.0 - WORST_RISK * (1.0 - precision as f32)).max(0.5);
-    let mut answers: Vec<_> = answers.iter().filter(|answer| answer.confidence >= floor).collect();
-    answers.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-    let mut withheld = Vec::new();
-    loop {
-        let threshold = lowest_threshold(&answers, precision);
-        let mut by_tool = BTreeMap::<ToolId, Tally>::new();
-        for answer in answers.iter().take_while(|answer| answer.confidence >= threshold.unwrap_or(floor)) {
-            by_tool.entry(answer.tool).or_default().add(answer.weight, answer.is_right);
-        }
-        // The worst goes first, since the others may keep the promise at the threshold that then follows.
-        let failing = by_tool.into_iter().filter(|(_, tally)| tally.breaks(precision));
-        let Some((worst, _)) = failing.min_by(|a, b| a.1.bound(BROKEN).total_cmp(&b.1.bound(BROKEN))) else {
-            return threshold.map(|threshold| (threshold, withheld));
-        };
-        answers.retain(|answer| answer.tool != worst);
-        withheld.push(worst);
+/// The least confidence of a call: for most tools, and for each that does worse at that. None leaves it to the LLM.
+#[derive(Clone, Debug, Default)]
+pub struct Thresholds {
+    pub usual: f32,
+    pub stricter: BTreeMap<ToolId, Option<f32>>,
+}
+
+impl Thresholds {
+    pub fn of(&self, tool: ToolId) -> Option<f32> {
+        self.stricter.get(&tool).copied().unwrap_or(Some(self.usual))
+    }
+
+    pub fn allow(&self, answer: &Answer) -> bool {
+        self.of(answer.tool).is_some_and(|least| answer.confidence >= least)
     }
 }
 
-/// `answers` are sorted, the surest first.
-fn lowest_threshold(answers: &[&Answer], precision: f64) -> Option<f32> {
-    let (mut choosing, mut verifying, mut lowest) = (Tally::default(), Tally::default(), None);
-    for same in answers.chunk_by(|a, b| a.confidence == b.confidence) {
-        for answer in same {
-            let tally = if answer.verifies { &mut verifying } else { &mut choosing };
-            tally.add(answer.weight, answer.is_right);
-        }
-        if choosing.answered > 0 && choosing.bound(-KEPT) >= precision && !verifying.breaks(precision) {
-            lowest = Some(same[0].confidence);
-        }
-    }
-    lowest
+fn tally<'a>(answers: impl Iterator<Item = &'a Answer>) -> Tally {
+    let mut tally = Tally::default();
+    answers.for_each(|answer| tally.add(answer.weight, answer.is_right));
+    tally
+}
+
+/// The thresholds that answer the most lines rightly, or None if none can be shown to keep `precision`.
+pub fn keep(answers: &[Answer], precision: f64) -> Option<Thresholds> {
+    let floor = log_odds((1.0 - WORST_RISK * (1.0 - precision as f32)).max(0.5));
+    let levels: Vec<_> = (0..LEVELS).map(|level| chance(floor + level as f32 * STEP)).collect();
+    let mut by_tool = BTreeMap::<ToolId, Vec<Answer>>::new();
+    answers.iter().for_each(|answer| by_tool.entry(answer.tool).or_default().push(*answer));
+    let at_each_level = |own: &[Answer]| -> Vec<Tally> {
+        levels.iter().map(|least| tally(own.iter().filter(|answer| answer.confidence >= *least))).collect()
+    };
+    let by_tool: Vec<_> = by_tool.iter().map(|(tool, own)| (*tool, at_each_level(own))).collect();
+    let thresholds = |level: usize| {
+        // A tool that does worse gets no help from the others, and must keep the promise on its own.
+        let alone = |tallies: &[Tally]| {
+            (level..LEVELS).find(|level| tallies[*level].keeps(precision)).map(|level| levels[level])
+        };
+        let worse = by_tool.iter().filter(|(_, tallies)| tallies[level].breaks(precision));
+        Thresholds { usual: levels[level], stricter: worse.map(|(tool, tallies)| (*tool, alone(tallies))).collect() }
+    };
+    let tried = (0..LEVELS).map(thresholds).filter_map(|thresholds| {
+        let [choosing, verifying] = [false, true].map(|verifies| {
+            tally(answers.iter().filter(|answer| answer.verifies == verifies && thresholds.allow(answer)))
+        });
+        (choosing.keeps(precision) && !verifying.breaks(precision)).then_some((choosing.right, thresholds))
+    });
+    tried.max_by_key(|(right, _)| *right).map(|(_, thresholds)| thresholds)
 }

@@ -9,7 +9,7 @@ use super::entries::{self, Entry, OwnAnswer};
 use super::gate::Gate;
 use super::log::{Line, Log};
 use super::models::{Models, Trial};
-use super::promise::{self, Answer};
+use super::promise::{self, Answer, Thresholds};
 use super::repeats::{Repeats, Votes};
 use super::{Forecast, Surrogate, Suspect};
 use crate::analysis::{Analysis, Context};
@@ -23,6 +23,8 @@ use crate::values::Present;
 const FOLDS: u64 = 3;
 /// One held-out line in this many verifies the threshold that the others chose.
 const VERIFYING: u64 = 5;
+/// A log in which fewer than one line in this many has no call shows too little of what to refuse.
+const FEW_REFUSALS: usize = 50;
 /// A line looks mislabelled if another call is this sure.
 const SUSPICIOUS: f32 = 0.95;
 
@@ -94,8 +96,35 @@ pub fn study(
         Some(Answer { tool: trial.call.tool, confidence, is_right, weight: repeats.weight(entry), verifies })
     };
     let answers: Vec<_> = held_out.iter().filter_map(answer).collect();
-    let kept =
-        goal.threshold.map(|threshold| (threshold, Vec::new())).or_else(|| promise::keep(&answers, goal.precision));
+    if std::env::var("DBG").is_ok() {
+        //KNOB
+        let mut a = answers.clone();
+        a.sort_by(|a, b| b.confidence.total_cmp(&a.confidence)); //KNOB
+        let n: u32 = held_out.iter().filter(|(e, _)| e.tool.is_some()).map(|(e, _)| repeats.weight(e)).sum(); //KNOB
+        let at = |p: f64| {
+            let (mut m, mut r, mut best) = (0u32, 0u32, 0u32);
+            for x in &a {
+                m += x.weight;
+                r += x.weight * u32::from(x.is_right);
+                if r as f64 >= p * m as f64 {
+                    best = r
+                }
+            }
+            100.0 * best as f64 / n as f64
+        }; //KNOB
+        eprintln!(
+            "oof all {:.1} @93 {:.1} @95 {:.1} @96 {:.1} @98 {:.1}",
+            at(0.0),
+            at(0.93),
+            at(0.95),
+            at(0.96),
+            at(0.98)
+        ); //KNOB
+    } //KNOB
+    let kept = goal
+        .threshold
+        .map(|usual| Thresholds { usual, ..Thresholds::default() })
+        .or_else(|| promise::keep(&answers, goal.precision));
 
     let place = |(file, line): (usize, usize)| format!("{}:{line}", log.files[file].display());
     let mut forecast = Forecast {
@@ -107,12 +136,8 @@ pub fn study(
         ..Forecast::default()
     };
     forecast.count(catalog, held_out.iter().map(|(entry, _)| (*entry, repeats.weight(entry))), &answers, kept.as_ref());
-    let surrogate =
-        kept.zip(gates.pop()).map(|((threshold, withheld), gate)| (course.train(None), gate, threshold, withheld));
-    (
-        surrogate.map(|(models, gate, threshold, withheld)| Surrogate { models, gate, repeats, threshold, withheld }),
-        forecast,
-    )
+    let surrogate = kept.zip(gates.pop()).map(|(thresholds, gate)| (course.train(None), gate, thresholds));
+    (surrogate.map(|(models, gate, thresholds)| Surrogate { models, gate, repeats, thresholds }), forecast)
 }
 
 impl Outcome<'_> {
@@ -196,7 +221,8 @@ impl<'a> Course<'a> {
         };
         let is_checkable = |entry: &&Entry| is_held(entry.sentence) && (entry.tool.is_none() || entry.args.is_some());
         let mut outcomes: Vec<_> = entries.par_iter().filter(is_checkable).map(try_entry).collect();
-        outcomes.extend(unrelated().filter(|text| is_held(hash_text(text))).map(try_unrelated));
+        let lacks_refusals = FEW_REFUSALS * entries.iter().filter(|entry| entry.tool.is_none()).count() < entries.len();
+        outcomes.extend(unrelated().filter(|text| lacks_refusals && is_held(hash_text(text))).map(try_unrelated));
         outcomes
     }
 }
@@ -207,11 +233,12 @@ impl Forecast {
         catalog: &Catalog,
         lines: impl Iterator<Item = (&'e Entry, u32)>,
         answers: &[Answer],
-        kept: Option<&(f32, Vec<ToolId>)>,
+        kept: Option<&Thresholds>,
     ) {
-        self.threshold = kept.map(|(threshold, _)| *threshold);
-        let is_withheld = |tool: ToolId| kept.is_some_and(|(_, withheld)| withheld.contains(&tool));
-        self.tools = (0..catalog.tools.len()).map(|tool| (Default::default(), is_withheld(ToolId(tool)))).collect();
+        self.threshold = kept.map(|thresholds| thresholds.usual);
+        self.tools = (0..catalog.tools.len())
+            .map(|tool| (Default::default(), kept.and_then(|thresholds| thresholds.of(ToolId(tool)))))
+            .collect();
         for (entry, weight) in lines {
             entry.tool.into_iter().for_each(|tool| self.tools[tool.0].0.lines += weight);
             if let Some((tool, is_right)) = entry.own {
@@ -219,9 +246,7 @@ impl Forecast {
                 self.tools[tool.0].0.add(weight, is_right);
             }
         }
-        let is_made = |answer: &&Answer| {
-            kept.is_some_and(|(threshold, _)| answer.confidence >= *threshold) && !is_withheld(answer.tool)
-        };
+        let is_made = |answer: &&Answer| kept.is_some_and(|thresholds| thresholds.allow(answer));
         answers
             .iter()
             .filter(is_made)

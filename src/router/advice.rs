@@ -7,7 +7,8 @@ use crate::registry::{Problem, Problems};
 impl Router {
     pub(super) fn advise(&self, lessons: &[Lessons], problems: &mut Problems) {
         let query = Query::default();
-        self.fuzzy.advise(&self.catalog, lessons, self.cascade(&query).context(), problems);
+        let is_logged = |tool: usize| self.forecast.as_ref().is_some_and(|forecast| forecast.tools[tool].0.lines > 0);
+        self.fuzzy.advise(&self.catalog, lessons, self.cascade(&query).context(), is_logged, problems);
         for (index, (tool, lessons)) in self.catalog.tools.iter().zip(lessons).enumerate() {
             let mut strays =
                 lessons.examples.iter().filter_map(|example| Some((example, self.fault_of(example, ToolId(index))?)));

@@ -14,10 +14,17 @@ const ENOUGH: usize = 2;
 const CLEAR_LEAD: f32 = 0.6;
 
 impl FuzzyTier {
-    pub fn advise(&self, catalog: &Catalog, lessons: &[Lessons], context: Context, problems: &mut Problems) {
+    pub fn advise(
+        &self,
+        catalog: &Catalog,
+        lessons: &[Lessons],
+        context: Context,
+        is_logged: impl Fn(usize) -> bool,
+        problems: &mut Problems,
+    ) {
         for (class, (tool, lessons)) in catalog.tools.iter().zip(lessons).enumerate() {
             let own: Vec<_> = lessons.examples.iter().map(|example| &example.text).chain(&lessons.keywords).collect();
-            if own.len() < ENOUGH && lessons.templates.is_empty() && lessons.patterns.is_empty() {
+            if own.len() < ENOUGH && lessons.templates.is_empty() && lessons.patterns.is_empty() && !is_logged(class) {
                 let problem = Problem::warning(tool.place, format!("`{}` has too little to learn from", tool.name));
                 problems.add(problem.help("add five to ten `examples`; until then most of its sentences need the LLM"));
             }

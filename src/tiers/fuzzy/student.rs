@@ -12,6 +12,10 @@ use crate::args::{Arguments, Param};
 use crate::catalog::{Catalog, Lessons, ToolId};
 use crate::text::{Sentence, Span};
 
+/// What an error costs on each kind of sentence, where one on an author's example costs 1.
+const LOGGED: f32 = 0.5;
+const UNRELATED: f32 = 0.2;
+
 /// What a student is taught.
 pub struct Syllabus<'a> {
     /// The tool of each class. A class without one is for sentences that get no call.
@@ -39,6 +43,8 @@ pub struct Guess<'a> {
     pub score: f32,
     pub lead: f32,
     pub chance: f32,
+    /// The lead from the words around the arguments alone.
+    pub frame_lead: f32,
     /// The best other class.
     pub rival: Option<ToolId>,
     /// The chance that the arguments are right if the tool is.
@@ -50,12 +56,13 @@ impl Student {
         let Syllabus { classes, sentences, unrelated, lessons } = syllabus;
         let classify = || {
             let mut dataset = Dataset::default();
-            let labelled = sentences.iter().map(|(class, text)| (Label::Class(*class), text));
-            for (label, text) in labelled.chain(unrelated.iter().map(|text| (Label::Background, text))) {
+            let labelled = sentences.iter().map(|(class, text)| (Label::Class(*class), LOGGED, text));
+            for (label, cost, text) in labelled.chain(unrelated.iter().map(|text| (Label::Background, UNRELATED, text)))
+            {
                 let analysis = Analysis::new(text, context);
                 dataset.add(
                     label,
-                    1.0,
+                    cost,
                     &analysis.sentence,
                     &Words::plain(&analysis).units(analysis.sentence.whole(), &[]),
                 );
@@ -84,10 +91,13 @@ impl Student {
             let (own, rival) = (ranking[rank], ranking.get(usize::from(rank == 0)));
             let lead = own.score - rival.map_or(-1.0, |rival| rival.score);
             let tool = self.classes[own.class].filter(|_| lead >= -behind)?;
-            let tagging = self.taggers.tag(tool, &catalog[tool].signature.params, &words, analysis.request_span());
+            let tagging = self.taggers.tag(tool, &catalog[tool].signature.params, &words, sentence.whole());
+            let hidden: Vec<_> = tagging.arguments.iter().map(|argument| argument.span).collect();
+            let frame_lead = if hidden.is_empty() { lead } else { self.lead_without(own.class, &words, &hidden) };
             let rival = rival.and_then(|rival| self.classes[rival.class]);
             Some(Guess {
                 tool,
+                frame_lead,
                 arguments: tagging.arguments,
                 score: own.score,
                 lead,
@@ -96,6 +106,13 @@ impl Student {
                 tagging: tagging.chance,
             })
         })
+    }
+
+    fn lead_without(&self, class: usize, words: &Words, hidden: &[Span]) -> f32 {
+        let sentence = &words.analysis.sentence;
+        let mut scores = self.classifier.score(sentence, &words.units(sentence.whole(), hidden), &[]);
+        let own = std::mem::replace(&mut scores.as_mut_slice()[class], -1.0);
+        own - scores.as_mut_slice().iter().copied().fold(-1.0, f32::max)
     }
 
     /// Whether some sentence that it was taught has the word at `at`.

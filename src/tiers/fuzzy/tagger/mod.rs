@@ -228,7 +228,9 @@ impl Tagger {
         let (analysis, mut own) = (&marked.analysis, Gazetteer::default());
         marked.record_values(params, &mut own);
         marked.record_frame(&mut own);
-        let within = marked.spans.iter().fold(analysis.request_span(), |all, (span, _)| all.with(*span));
+        // A log shows for itself which greetings are part of a title.
+        let request = if source == Source::Log { analysis.sentence.whole() } else { analysis.request_span() };
+        let within = marked.spans.iter().fold(request, |all, (span, _)| all.with(*span));
         let mut mentions = self.mentions(params, analysis, analysis.hits(), within);
         let mut gold = Vec::new();
         for (span, param) in &marked.spans {
