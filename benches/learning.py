@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from harness import BINARY, ROOT
+from daemon import BINARY, ROOT
 
 Line = dict[str, Any]
 PROMISES = (0.95, 0.98)

@@ -111,7 +111,8 @@ impl<'a> Aligner<'_, 'a> {
         let place = |text: &Value| {
             let (text, plain) = (text.as_str()?, Sentence::plain_form(text.as_str()?));
             let places = sentence.places_of(&plain).filter(|span| !plain.is_empty() && self.is_free(*span));
-            let span = places.min_by_key(|span| sentence.written(*span) != text)?;
+            // In a dialogue the last is the user's answer, and an earlier one the model's suggestion.
+            let span = places.max_by_key(|span| sentence.written(*span) == text)?;
             Some(Argument::words(param, span, self.analysis))
         };
         value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(place).collect()

@@ -54,11 +54,29 @@ impl Stats {
             llm.input_tokens,
             llm.output_tokens
         ))?;
-        if proxy.forwarded > 0 {
+        if proxy.forwarded + proxy.calls_saved > 0 {
             print(format_args!(
-                "Chat completions: {} forwarded; in shadow mode, {} would have been answered and {} agreed.",
-                proxy.forwarded, proxy.would_answer, proxy.agreed
+                "Proxy: {} forwarded, of which {} would have been answered and {} agreed; {} and about {} saved.\n",
+                proxy.forwarded,
+                proxy.would_answer,
+                proxy.agreed,
+                counted(proxy.calls_saved, "model call"),
+                counted(proxy.tokens_saved, "token")
             ))?;
+            let mut rows =
+                vec![["tool", "answered", "share", "compared", "agreement", "live"].map(String::from).to_vec()];
+            rows.extend(proxy.tools.into_iter().map(|tool| {
+                let (share, live) = (percent(Some(tool.share_answered)), if tool.live { "yes" } else { "no" });
+                vec![
+                    tool.tool,
+                    tool.answered.to_string(),
+                    share,
+                    tool.compared.to_string(),
+                    percent(tool.agreement),
+                    live.into(),
+                ]
+            }));
+            print(format_args!("{}\n", table(rows)))?;
         }
         let revision = reply.revision.unwrap_or_default();
         print(format_args!(

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use intentd::files::Source;
 use intentd::registry::edit::{add_examples, scalar};
+use intentd::service::Page;
 
 use super::{RegistryArgs, print, remark};
 
@@ -24,11 +25,18 @@ pub struct Suggest {
     /// Have the LLM draft examples for tools that have only a description
     #[arg(long)]
     generate: bool,
+    /// Print, as fixtures, the forwarded requests that intentd would have answered otherwise than the model
+    #[arg(long, conflicts_with_all = ["apply", "generate"])]
+    disagreements: bool,
 }
 
 impl Suggest {
     pub async fn run(self) -> Result<ExitCode> {
         let service = self.registry.open()?;
+        if self.disagreements {
+            service.loader.notebook.lines::<serde_json::Value>(Page::Disagreements).into_iter().try_for_each(print)?;
+            return Ok(ExitCode::SUCCESS);
+        }
         let registry = service.loader.read(std::time::Duration::ZERO)?;
         let found = if self.generate {
             service.draft_examples(&registry.spec).await?

@@ -83,7 +83,7 @@ fn turns_of(calls: &[&Call], router: &Router, mut shown: impl FnMut(&Call, &Valu
             .find(&call.tool)
             .zip(router.llm.as_ref())
             .map_or_else(|| call.tool.replace('.', "_"), |(tool, llm)| llm.names[tool.0].clone());
-        RawCall { id: id(call), name, arguments: call.args.clone().into() }
+        RawCall { id: id(call), name, arguments: call.args.clone().into(), ..RawCall::default() }
     };
     let result = |call: &Call| {
         let content = match (&call.result, &call.error) {

@@ -32,7 +32,7 @@ pub fn add(draft: &mut Draft, paths: &[&Path]) -> Result<()> {
                 let name = tool.get("function").unwrap_or(tool)["name"].as_str();
                 offered.extend(name.map(|name| (name.to_owned(), tool.clone())));
             }
-            let Ok(line) = Line::new(&record, (0, 0)) else { return };
+            let Some(line) = Line::all_in(&record, (0, 0)).ok().and_then(|mut lines| lines.pop()) else { return };
             usable += 1;
             let Some(tool) = line.tool.map(|name| seen.entry(name).or_default()) else { return };
             tool.calls += 1;

@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 
 use super::log::{Line, Log, Skipped, skip};
-use super::repeats;
+use super::{chat, repeats};
 use crate::analysis::{Analysis, Context};
 use crate::args::{Args, Argument, bind};
 use crate::catalog::{Alignment, Catalog, ToolId};
 use crate::judge::BoundCall;
+use crate::text::Sentence;
 use crate::values::{Present, Reader};
 
 /// What the registry's own entries make of a line.
@@ -32,6 +33,8 @@ pub struct Entry {
     /// The keys of its sentence and of its call.
     pub sentence: u64,
     pub reading: u64,
+    /// The key of its first turn. Lines that share one are held out together.
+    pub opener: u64,
     /// The tool of the registry's own answer, if there is one, and whether that agrees with it.
     pub own: Option<(ToolId, bool)>,
 }
@@ -68,7 +71,11 @@ impl Entry {
             Ok::<_, String>((Some(args), alignment, sentence))
         })?;
         let reading = tool.zip(args.as_ref()).map_or(0, |(tool, args)| repeats::reading_of(&catalog[tool], args));
-        let mut entry = Self { line, tool, args, alignment, sentence, reading, own: None };
+        let opener = match chat::first_turn(&line.text) {
+            (first, true) => repeats::key_of(&Sentence::new(first)),
+            _ => sentence,
+        };
+        let mut entry = Self { line, tool, args, alignment, sentence, reading, opener, own: None };
         if let OwnAnswer::Calls { calls, is_written } = own {
             let agrees = match &calls[..] {
                 [call] => entry.agrees_with(call) || entry.args.is_none() && entry.tool == Some(call.tool),

@@ -12,28 +12,32 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
+use super::chat::{self, Call, LONGEST_TEXT, Message};
 use crate::args::Args;
 use crate::text::{hash_pair, hash_text};
 
 const LARGEST_LOG: u64 = 1 << 30;
-/// A longer sentence is a letter, not a command.
-pub const LONGEST_SENTENCE: usize = 600;
 /// Of more different lines, the latest are kept.
 const MOST_LINES: usize = 20_000;
 
 #[derive(Clone, Debug)]
 pub struct Line {
+    /// A sentence, or the [`chat::opening`] of a dialogue.
     pub text: String,
     /// None for no call, or for several, which are not learned.
     pub tool: Option<String>,
     /// None if the line does not say.
     pub args: Option<Args>,
+    /// The model wanted to know more first. Any call is wrong, though the text may be for a tool.
+    pub is_early: bool,
     pub now: Option<Timestamp>,
     pub zone: Option<TimeZone>,
     /// Which file, and which line of it.
     pub place: (usize, usize),
     /// How often the log has it.
     pub count: u32,
+    /// How many sentences those stand for, where only a share of their kind was logged.
+    pub stands_for: f32,
 }
 
 /// For each reason, how many lines it cost and the place of the first.
@@ -82,19 +86,22 @@ impl Log {
         let file = self.files.len() - 1;
         for_each_record(path, |record, number| {
             self.total += 1;
-            match record.ok_or("is not JSON, or was cut off").and_then(|record| Line::new(&record, (file, number))) {
-                Ok(line) => self.add(line),
+            match record.ok_or("is not JSON, or was cut off").and_then(|record| Line::all_in(&record, (file, number))) {
+                Ok(lines) => lines.into_iter().for_each(|line| self.add(line)),
                 Err(reason) => skip(&mut self.skipped, reason, 1, (file, number)),
             }
         })
     }
 
     fn add(&mut self, line: Line) {
-        let key = hash_text(&format!("{:?} {:?} {:?}", line.text, line.tool, line.args));
+        let key = hash_text(&format!("{:?} {:?} {:?} {}", line.text, line.tool, line.args, line.is_early));
         self.fingerprint =
             hash_pair(hash_pair(self.fingerprint, key), line.now.map_or(0, |now| now.as_second() as u64));
         match self.places.get(&key) {
-            Some(at) => self.lines[*at] = Line { count: self.lines[*at].count + 1, ..line },
+            Some(at) => {
+                let Line { count, stands_for, .. } = self.lines[*at];
+                self.lines[*at] = Line { count: count + 1, stands_for: stands_for + line.stands_for, ..line };
+            }
             None => {
                 self.places.insert(key, self.lines.len());
                 self.lines.push(line);
@@ -127,63 +134,57 @@ impl Log {
     }
 }
 
+/// A text, its calls, and whether it [is early](Line::is_early).
+type Point = (String, Vec<Call>, bool);
+
 impl Line {
-    /// The line, or why it teaches nothing.
-    pub fn new(record: &Value, place: (usize, usize)) -> Result<Self, &'static str> {
-        let (text, calls) = match record["messages"].as_array() {
-            Some(messages) => opening_of(messages)?,
-            None => fixture(record)?,
-        };
-        if text.trim().is_empty() || text.len() > LONGEST_SENTENCE {
-            return Err("has a sentence that is blank, or longer than 600 bytes");
-        }
-        let (tool, args) = match <[_; 1]>::try_from(calls) {
-            Ok([(tool, args)]) => (Some(tool), args),
-            Err(_) => (None, None),
+    /// The lines that a record holds, or why it teaches nothing.
+    pub fn all_in(record: &Value, place: (usize, usize)) -> Result<Vec<Self>, &'static str> {
+        let points = match record["messages"].as_array() {
+            Some(messages) => points_of(&messages.iter().filter_map(Message::read).collect::<Vec<_>>())?,
+            None => vec![fixture(record)?],
         };
         let (now, zone) = moment(record).ok_or("has a `now` or `timezone` that cannot be read")?;
-        Ok(Self { text: text.trim().into(), tool, args, now, zone, place, count: 1 })
+        let stands_for =
+            record["sampled"].as_f64().filter(|share| *share > 0.0).map_or(1.0, |share| share.min(1.0).recip() as f32);
+        let line = |(text, calls, is_early): Point| {
+            let (tool, args) = <[_; 1]>::try_from(calls).map_or((None, None), |[(tool, args)]| (Some(tool), args));
+            Self { text, tool, args, is_early, now, zone: zone.clone(), place, count: 1, stands_for }
+        };
+        Ok(points.into_iter().map(line).collect())
     }
 }
 
-type Calls = Vec<(String, Option<Args>)>;
-
-fn fixture(record: &Value) -> Result<(String, Calls), &'static str> {
+fn fixture(record: &Value) -> Result<Point, &'static str> {
     let turn = record["turns"].get(0).unwrap_or(record);
-    let text = turn["text"].as_str().ok_or("has neither `text` nor `messages`")?;
+    let text = turn["text"].as_str().ok_or("has neither `text` nor `messages`")?.trim();
+    if text.is_empty() || text.len() > LONGEST_TEXT + 16 {
+        return Err("has a sentence that is blank, or longer than 600 bytes");
+    }
     let call = |call: &Value| Some((call["tool"].as_str()?.to_owned(), call["args"].as_object().cloned()));
+    let status = turn["status"].as_str().filter(|status| !["ready", "needs_confirmation"].contains(status));
     let calls = match (turn["calls"].as_array(), turn.get("tool")) {
-        _ if turn["status"].as_str().is_some_and(|status| !["ready", "needs_confirmation"].contains(&status)) => {
-            Some(Vec::new())
-        }
+        _ if status.is_some() => Some(Vec::new()),
         (Some(calls), _) => calls.iter().map(call).collect(),
         (_, Some(Value::Null)) => Some(Vec::new()),
         _ => call(turn).map(|call| vec![call]),
     };
-    Ok((text.into(), calls.ok_or("has no `tool`; write `\"tool\": null` for no call")?))
+    Ok((text.into(), calls.ok_or("has no `tool`; write `\"tool\": null` for no call")?, status == Some("needs_args")))
 }
 
-/// A chat's first sentence, and the calls that answered it. Later ones may lean on what came before.
-fn opening_of(messages: &[Value]) -> Result<(String, Calls), &'static str> {
-    let first =
-        messages.iter().position(|message| message["role"] == "user").ok_or("is a chat with no user's message")?;
-    let answer =
-        messages.get(first + 1).filter(|next| next["role"] == "assistant").ok_or("is a chat with no answer")?;
-    let content = &messages[first]["content"];
-    let text = match content.as_array().map(Vec::as_slice) {
-        Some([part]) => part["text"].as_str(),
-        _ => content.as_str(),
-    };
-    let call = |call: &Value| {
-        let args = match &call["function"]["arguments"] {
-            Value::String(text) if text.trim().is_empty() => Args::new(),
-            Value::String(text) => serde_json::from_str(text).ok()?,
-            other => other.as_object()?.clone(),
-        };
-        Some((call["function"]["name"].as_str()?.to_owned(), Some(args)))
-    };
-    let calls: Option<Calls> = answer["tool_calls"].as_array().into_iter().flatten().map(call).collect();
-    Ok((text.ok_or("opens with more than text")?.into(), calls.ok_or("has a call whose arguments are not JSON")?))
+/// Each point at which the model answered the user, up to its first call.
+fn points_of(messages: &[Message]) -> Result<Vec<Point>, &'static str> {
+    let mut points = Vec::new();
+    for (at, answer) in messages.iter().enumerate() {
+        if let (Message::Assistant { text, calls }, Some(opening)) = (answer, chat::opening(&messages[..at])) {
+            let is_early = calls.is_empty() && (chat::asks(text) || chat::first_turn(&opening).1);
+            points.push((opening, calls.clone(), is_early));
+        }
+        if !answer.calls().is_empty() || at > LONGEST_TEXT {
+            break;
+        }
+    }
+    if points.is_empty() { Err("is a chat that opens with no short text and an answer to it") } else { Ok(points) }
 }
 
 /// Without a `timezone`, the offset of `now` is the speaker's.

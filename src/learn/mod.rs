@@ -3,6 +3,7 @@
 //! The log's sentences are split into folds. Models trained without a fold answer its sentences, a gate learns from
 //! those answers which to trust, and the threshold is the lowest that keeps the promised precision.
 
+pub mod chat;
 mod entries;
 mod forecast;
 mod gate;

@@ -92,35 +92,17 @@ pub fn study(
         .collect();
     let answer = |(entry, best): &(&Entry, Option<(&Trial, f32, bool)>)| {
         let (trial, confidence, is_right) = best.filter(|_| entry.own.is_none())?;
-        let verifies = lot(entry.sentence, 2, VERIFYING) == 0;
-        Some(Answer { tool: trial.call.tool, confidence, is_right, weight: repeats.weight(entry), verifies })
+        let verifies = lot(entry.opener, 2, VERIFYING) == 0;
+        Some(Answer {
+            tool: trial.call.tool,
+            confidence,
+            is_right,
+            weight: repeats.weight(entry),
+            stands_for: entry.line.stands_for / entry.line.count as f32,
+            verifies,
+        })
     };
-    let answers: Vec<_> = held_out.iter().filter_map(answer).collect();
-    if std::env::var("DBG").is_ok() {
-        //KNOB
-        let mut a = answers.clone();
-        a.sort_by(|a, b| b.confidence.total_cmp(&a.confidence)); //KNOB
-        let n: u32 = held_out.iter().filter(|(e, _)| e.tool.is_some()).map(|(e, _)| repeats.weight(e)).sum(); //KNOB
-        let at = |p: f64| {
-            let (mut m, mut r, mut best) = (0u32, 0u32, 0u32);
-            for x in &a {
-                m += x.weight;
-                r += x.weight * u32::from(x.is_right);
-                if r as f64 >= p * m as f64 {
-                    best = r
-                }
-            }
-            100.0 * best as f64 / n as f64
-        }; //KNOB
-        eprintln!(
-            "oof all {:.1} @93 {:.1} @95 {:.1} @96 {:.1} @98 {:.1}",
-            at(0.0),
-            at(0.93),
-            at(0.95),
-            at(0.96),
-            at(0.98)
-        ); //KNOB
-    } //KNOB
+    let answers = promise::evened_out(held_out.iter().filter_map(answer).collect());
     let kept = goal
         .threshold
         .map(|usual| Thresholds { usual, ..Thresholds::default() })
@@ -163,14 +145,16 @@ impl<'a> Course<'a> {
         let names: BTreeSet<_> = entries.iter().filter_map(|entry| entry.line.tool.as_deref()).collect();
         let classes = names.iter().map(|name| catalog.find(name)).chain([None]).collect();
         let mut seen = HashSet::default();
-        let usual = entries.iter().filter(|entry| repeats.is_usual(entry) && seen.insert(entry.sentence));
+        let usual = entries
+            .iter()
+            .filter(|entry| !entry.line.is_early && repeats.is_usual(entry) && seen.insert(entry.sentence));
         let taught = usual.map(|entry| (entry, Sentence::new(&entry.line.text))).collect();
         let refused = goal.out_of_scope.iter().map(String::as_str).collect();
         Self { catalog, context, memo, names: names.into_iter().collect(), classes, taught, refused }
     }
 
     fn told(&self, keeps: impl Fn(u64) -> bool) -> Vec<Told<'_>> {
-        let known = self.taught.iter().filter(|(entry, _)| keeps(entry.sentence) && entry.args.is_some());
+        let known = self.taught.iter().filter(|(entry, _)| keeps(entry.opener) && entry.args.is_some());
         known
             .filter_map(|(entry, sentence)| {
                 Some(Told { tool: entry.tool?, sentence, alignment: entry.alignment.clone() })
@@ -191,7 +175,7 @@ impl<'a> Course<'a> {
             let name = entry.line.tool.as_deref();
             name.and_then(|name| self.names.binary_search(&name).ok()).unwrap_or(self.names.len())
         };
-        let taught = self.taught.iter().filter(|(entry, _)| keeps(entry.sentence));
+        let taught = self.taught.iter().filter(|(entry, _)| keeps(entry.opener));
         let refused = self.refused.iter().map(|text| (self.names.len(), *text));
         let mut sentences: Vec<_> =
             taught.map(|(entry, _)| (class(entry), entry.line.text.as_str())).chain(refused).collect();
@@ -211,7 +195,7 @@ impl<'a> Course<'a> {
                     (repeats.votes(entry.sentence, trial.reading, Some(entry.reading)), entry.agrees_with(&trial.call));
                 (trial, votes, is_right)
             };
-            Outcome { entry: Some(entry), sentence: entry.sentence, trials: trials.into_iter().map(judged).collect() }
+            Outcome { entry: Some(entry), sentence: entry.opener, trials: trials.into_iter().map(judged).collect() }
         };
         // A log may have no sentence that is for no tool, and the gate must still learn to refuse those.
         let try_unrelated = |text: &str| {
@@ -219,9 +203,11 @@ impl<'a> Course<'a> {
             let doubtful = trials.into_iter().map(|trial| (trial, Votes::default(), false));
             Outcome { entry: None, sentence: hash_text(text), trials: doubtful.collect() }
         };
-        let is_checkable = |entry: &&Entry| is_held(entry.sentence) && (entry.tool.is_none() || entry.args.is_some());
+        let is_checkable = |entry: &&Entry| is_held(entry.opener) && (entry.tool.is_none() || entry.args.is_some());
         let mut outcomes: Vec<_> = entries.par_iter().filter(is_checkable).map(try_entry).collect();
-        let lacks_refusals = FEW_REFUSALS * entries.iter().filter(|entry| entry.tool.is_none()).count() < entries.len();
+        let lacks_refusals = FEW_REFUSALS
+            * entries.iter().filter(|entry| entry.tool.is_none() && !entry.line.is_early).count()
+            < entries.len();
         outcomes.extend(unrelated().filter(|text| lacks_refusals && is_held(hash_text(text))).map(try_unrelated));
         outcomes
     }

@@ -96,6 +96,8 @@ pub struct Registry {
     pub problems: Problems,
     /// A hash of what MCP servers have added.
     pub brought_in: u64,
+    /// The proxy's own log, if it is to be learned from.
+    pub traffic: Option<PathBuf>,
 }
 
 impl Registry {
@@ -124,6 +126,7 @@ impl Registry {
             files: vec![root],
             problems,
             brought_in: 0,
+            traffic: None,
         };
         registry.check_version(registry.spec.version.clone());
         for pattern in registry.spec.include.clone() {

@@ -87,9 +87,11 @@ pub struct LlmSpec {
     /// The most requests in flight. The default is 16.
     pub concurrency: Option<u32>,
     pub learn: Learn,
+    /// The share of sure requests that the proxy forwards anyway, to compare. The default is 0.02 with `learn: auto`.
+    pub recheck: Option<At<f64>>,
     /// How often `chat` may ask the model in one turn. The default is 5.
     pub max_turns: Option<u32>,
-    /// `/v1/chat/completions` forwards everything, and only counts what it would have answered.
+    /// The proxy forwards everything, and only counts what it would have answered.
     pub shadow: bool,
 }
 

@@ -72,7 +72,7 @@ impl Router {
         advise: bool,
     ) -> Result<(Self, Report), Report> {
         let mut revision = hash_pair(registry.fingerprint(), registry.brought_in);
-        let Registry { spec, files, mut problems, sources, .. } = registry;
+        let Registry { spec, files, mut problems, sources, traffic, .. } = registry;
         let (catalog, mut lessons) = Catalog::compile(&spec, &mut problems);
         let llm = spec.llm.as_ref().and_then(|llm| llm::Settings::compile(llm, &catalog, &mut problems));
         let policies = Policies::compile(&spec, &catalog, sources.folder(), &mut problems);
@@ -89,7 +89,7 @@ impl Router {
         }
         let regex = RegexTier::compile(&catalog, &lessons, &mut problems);
         let min_confidence = FuzzyTier::min_confidence(&spec.fuzzy, &mut problems);
-        let (log, precision) = read_logs(&spec, &sources, &mut problems);
+        let (log, precision) = read_logs(&spec, &sources, traffic.as_deref(), &mut problems);
         let wanted = spec.fuzzy.encoder.as_ref().filter(|_| problems.first_error().is_none());
         let encoder = wanted.and_then(|name| problems.accept(encoder::open(name, sources.folder())));
         if problems.first_error().is_some() {

@@ -4,7 +4,6 @@ use super::{Cascade, Learned, Outcome};
 use crate::analysis::Analysis;
 use crate::catalog::Alignment;
 use crate::catalog::aliases::Told;
-use crate::registry::spec::Learn;
 use crate::tiers::Tier;
 
 /// A longer sentence is a letter, not a command.
@@ -13,13 +12,12 @@ const LONGEST_LESSON: usize = 300;
 impl Cascade<'_> {
     /// None unless the registry asks to learn, and every argument can be marked in the sentence.
     pub fn lesson(&self, text: &str, outcome: &Outcome) -> Option<Learned> {
-        let learns = self.router.llm.as_ref().is_some_and(|llm| llm.learn != Learn::Off);
         // A choice among some of the tools, or with one user's lists, says nothing about other requests.
         let is_general = self.query.only.is_none() && self.query.lists.is_none() && text.len() <= LONGEST_LESSON;
         let Outcome::Calls(Tier::Llm, calls) = outcome else { return None };
         let [call] = &calls[..] else { return None };
         let tool = &self.router.catalog[call.tool];
-        (learns && is_general && call.is_complete()).then_some(())?;
+        (self.router.is_learning() && is_general && call.is_complete()).then_some(())?;
         (!tool.signature.has_secrets() && !self.may_hold_secret(text)).then_some(())?;
 
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");

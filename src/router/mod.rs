@@ -18,10 +18,11 @@ pub use compile::{Learned, Revision, novel};
 pub use decision::{Decision, Doubted, Explained, Explanation, Outcome, TierNote};
 pub use query::{Cascade, Query};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, ToolId};
 use crate::execute::{Policies, Servers};
 use crate::judge::Judge;
 use crate::learn::{Forecast, Surrogate};
+use crate::registry::spec::Learn;
 use crate::tiers::fuzzy::FuzzyTier;
 use crate::tiers::llm;
 use crate::tiers::regex::RegexTier;
@@ -45,6 +46,18 @@ pub struct Router {
 }
 
 impl Router {
+    /// Whether users' sentences may be stored.
+    pub fn is_learning(&self) -> bool {
+        self.llm.as_ref().is_some_and(|llm| llm.learn != Learn::Off)
+    }
+
+    /// Whether some entry of the registry, or what has been learned, can lead to a call of `tool`.
+    pub fn may_answer(&self, tool: ToolId) -> bool {
+        let is_learned =
+            |forecast: &Forecast| forecast.tools[tool.0].1.is_some() && forecast.tools[tool.0].0.answered > 0;
+        !self.judge[tool].has_description_alone() || self.forecast.as_ref().is_some_and(is_learned)
+    }
+
     /// The least confidence at which the fuzzy tier answers.
     pub fn min_confidence(&self) -> f32 {
         self.fuzzy.min_confidence

@@ -1,9 +1,12 @@
 //! Has the registry's logs studied, against what its own entries already answer.
 
-use super::{Outcome, Query, Router};
-use crate::judge::Reason;
+use std::path::Path;
+
+use super::{Cascade, Outcome, Query, Router};
+use crate::analysis::Analysis;
+use crate::judge::{BoundCall, Reason};
 use crate::learn::log::{Line, Log};
-use crate::learn::{self, Goal, OwnAnswer};
+use crate::learn::{self, Goal, OwnAnswer, chat};
 use crate::registry::spec::RegistrySpec;
 use crate::registry::{Problem, Problems, Sources};
 use crate::text::Sentence;
@@ -12,8 +15,13 @@ use crate::tiers::fuzzy::Memo;
 
 const DEFAULT_PRECISION: f64 = 0.97;
 
-/// The files of `learn_from`, and the precision to keep.
-pub fn read_logs(spec: &RegistrySpec, sources: &Sources, problems: &mut Problems) -> (Log, f64) {
+/// The files of `learn_from` and the proxy's `traffic`, and the precision to keep.
+pub fn read_logs(
+    spec: &RegistrySpec,
+    sources: &Sources,
+    traffic: Option<&Path>,
+    problems: &mut Problems,
+) -> (Log, f64) {
     let mut log = Log::default();
     for pattern in &spec.learn_from {
         let read = sources.require(pattern).and_then(|paths| paths.iter().try_for_each(|path| log.add_file(path)));
@@ -21,6 +29,9 @@ pub fn read_logs(spec: &RegistrySpec, sources: &Sources, problems: &mut Problems
             Problem::error(pattern.place, format!("cannot learn from `{}`: {cause:#}", pattern.value))
                 .help("paths are relative to the registry's folder; a pattern with * may match nothing")
         }));
+    }
+    if let Some(Err(cause)) = traffic.filter(|path| path.exists()).map(|path| log.add_file(path)) {
+        tracing::warn!("cannot learn from forwarded requests: {cause:#}");
     }
     log.finish();
     let own = spec.fuzzy.precision.as_ref().and_then(|share| {
@@ -40,18 +51,20 @@ impl Router {
         memo: &Memo,
         problems: &mut Problems,
     ) {
-        let Some(place) = spec.learn_from.first().map(|pattern| pattern.place) else { return };
-        self.has_log = true;
+        self.has_log = !spec.learn_from.is_empty();
+        if !self.has_log && log.files.is_empty() {
+            return;
+        }
         let threshold = spec.fuzzy.min_confidence.is_some().then(|| self.min_confidence());
         let goal = Goal { precision, threshold, out_of_scope: &spec.out_of_scope };
         let (surrogate, forecast) = learn::study(log, &self.catalog, &goal, &|line| self.own_answer(line), memo);
-        if surrogate.is_none() {
+        if let Some(pattern) = spec.learn_from.first().filter(|_| surrogate.is_none()) {
             let message = format!(
                 "the log's {} lines cannot show a precision of {precision}, so it adds no answers",
                 forecast.lines
             );
             problems.add(
-                Problem::warning(place, message)
+                Problem::warning(pattern.place, message)
                     .help("add lines, mend those that look mislabelled, or lower `fuzzy.precision`"),
             );
         }
@@ -64,6 +77,9 @@ impl Router {
         // A line for a tool that has no secrets is known to hold none.
         if line.tool.as_ref().is_none_or(|tool| self.has_secrets(tool)) && cascade.may_hold_secret(&line.text) {
             return OwnAnswer::Secret;
+        }
+        if chat::first_turn(&line.text).1 {
+            return OwnAnswer::Nothing;
         }
         let sentence = Sentence::new(&line.text);
         let is_refused = self.fuzzy.is_out_of_scope(&sentence)
@@ -83,5 +99,12 @@ impl Router {
             }
             _ => OwnAnswer::Nothing,
         }
+    }
+}
+
+impl Cascade<'_> {
+    /// The call that a log has taught for the [`chat::opening`] of a dialogue.
+    pub fn answer_opening(&self, opening: &str) -> Option<BoundCall> {
+        self.router.surrogate.as_ref()?.answer(&Analysis::new(opening, self.context()), self.scope()).ok()
     }
 }

@@ -1,17 +1,38 @@
-//! The file of the LLM tier's decisions: one JSON line each, private and bounded.
+//! The files in which learning keeps sentences: one JSON line each, private and bounded.
 
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use foldhash::HashSet;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::StatePlace;
 use crate::files::open_private;
 use crate::router::Learned;
 
-/// Past this size the older half is forgotten.
-const LARGEST_FILE: u64 = 4 << 20;
+#[derive(Clone, Copy)]
+pub enum Page {
+    /// The LLM tier's decisions, as marked examples.
+    Decisions,
+    /// The requests that the proxy forwarded and the model's calls, as a log.
+    Traffic,
+    /// Those of them that intentd would have answered otherwise, as fixtures.
+    Disagreements,
+}
 
+impl Page {
+    /// Its file's name, and the size past which the older half is forgotten.
+    fn file(self) -> (&'static str, u64) {
+        match self {
+            Self::Decisions => ("learned.jsonl", 4 << 20),
+            Self::Traffic => ("traffic.jsonl", 8 << 20),
+            Self::Disagreements => ("disagreements.jsonl", 1 << 20),
+        }
+    }
+}
+
+#[derive(Clone)]
 pub struct Notebook {
     place: StatePlace,
 }
@@ -21,45 +42,51 @@ impl Notebook {
         Self { place }
     }
 
-    pub fn path(&self) -> io::Result<PathBuf> {
-        self.place.path("learned.jsonl")
+    pub fn path(&self, page: Page) -> io::Result<PathBuf> {
+        self.place.path(page.file().0)
     }
 
-    /// Each decision once, oldest first. A line that a crash cut short is skipped.
+    /// Oldest first. A line that a crash cut short is skipped.
+    pub fn lines<T: DeserializeOwned>(&self, page: Page) -> Vec<T> {
+        let bytes = self.path(page).and_then(std::fs::read).unwrap_or_default();
+        bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+    }
+
+    /// Each of the LLM tier's decisions once.
     pub fn read(&self) -> Vec<Learned> {
-        let bytes = self.path().and_then(std::fs::read).unwrap_or_default();
         let mut seen = HashSet::default();
-        let lines = bytes.split(|byte| *byte == b'\n');
-        lines
-            .filter_map(|line| serde_json::from_slice(line).ok())
-            .filter(|learned: &Learned| seen.insert(learned.clone()))
-            .collect()
+        self.lines(Page::Decisions).into_iter().filter(|learned: &Learned| seen.insert(learned.clone())).collect()
     }
 
-    /// Changes whenever the file does.
+    /// Changes whenever there is more to learn from.
     pub fn size(&self) -> u64 {
-        self.path().and_then(std::fs::metadata).map_or(0, |metadata| metadata.len())
+        let size = |page: Page| self.path(page).and_then(std::fs::metadata).map_or(0, |metadata| metadata.len());
+        size(Page::Decisions) + size(Page::Traffic)
     }
 
     pub async fn record(&self, learned: Learned) {
-        let path = self.path();
-        if let Ok(Err(error)) = tokio::task::spawn_blocking(move || append(&path?, &learned)).await {
+        let notebook = self.clone();
+        _ = tokio::task::spawn_blocking(move || notebook.add(Page::Decisions, &learned)).await;
+    }
+
+    pub fn add(&self, page: Page, line: &impl Serialize) {
+        if let Err(error) = self.append(page, line) {
             tracing::warn!("cannot keep the model's decision: {error}");
         }
     }
-}
 
-fn append(path: &Path, learned: &Learned) -> io::Result<()> {
-    let mut file = open_private(path)?;
-    file.lock()?;
-    let mut lines = Vec::new();
-    if file.metadata()?.len() > LARGEST_FILE {
-        file.read_to_end(&mut lines)?;
-        let middle = lines.len() / 2;
-        lines.drain(..memchr::memchr(b'\n', &lines[middle..]).map_or(lines.len(), |end| middle + end + 1));
-        file.set_len(0)?;
+    fn append(&self, page: Page, line: &impl Serialize) -> io::Result<()> {
+        let mut file = open_private(&self.path(page)?)?;
+        file.lock()?;
+        let mut lines = Vec::new();
+        if file.metadata()?.len() > page.file().1 {
+            file.read_to_end(&mut lines)?;
+            let middle = lines.len() / 2;
+            lines.drain(..memchr::memchr(b'\n', &lines[middle..]).map_or(lines.len(), |end| middle + end + 1));
+            file.set_len(0)?;
+        }
+        serde_json::to_writer(&mut lines, line)?;
+        lines.push(b'\n');
+        file.write_all(&lines)
     }
-    serde_json::to_writer(&mut lines, learned)?;
-    lines.push(b'\n');
-    file.write_all(&lines)
 }

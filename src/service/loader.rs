@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::{Notebook, StatePlace};
+use super::{Notebook, Page, StatePlace};
 use crate::execute::{Hub, Servers};
 use crate::registry::spec::Learn;
 use crate::registry::{Registry, Report, Sources};
@@ -63,6 +63,7 @@ impl Loader {
         let mut registry = Registry::read(&sources.root)?;
         let learned =
             registry.spec.llm.as_ref().is_some_and(|llm| llm.learn == Learn::Auto).then(|| self.notebook.size());
+        registry.traffic = learned.and_then(|_| self.notebook.path(Page::Traffic).ok());
         let fingerprint = if registry.problems.first_error().is_some() {
             registry.sources.fingerprint()
         } else {

@@ -10,7 +10,7 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::registry::Registry;
 
 use super::Service;
-use super::stats::ROWS;
+use super::stats::{ProxiedTool, ROWS};
 
 impl Service {
     pub fn metrics(self: &Arc<Self>) -> String {
@@ -32,7 +32,7 @@ impl fmt::Debug for Scrape {
 impl Collector for Scrape {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
         let (router, stats) = (self.0.router(), &self.0.stats);
-        let summary = stats.summary(&router, &self.0.llm.usage);
+        let summary = stats.summary(&router, &self.0.llm.usage, self.0.ledger.accounts());
         let mut counter = |name: &str, help: &str, label: &str, rows: &mut dyn Iterator<Item = (&str, u64)>| {
             let mut metric = encoder.encode_descriptor(name, help, None, MetricType::Counter)?;
             for (value, count) in rows {
@@ -77,6 +77,24 @@ impl Collector for Scrape {
         ];
         counter("completions", "Chat completions passed on to the model", "event", &mut proxied.into_iter())?;
 
+        let (proxy, saved) =
+            (&summary.proxy, [("calls", summary.proxy.calls_saved), ("tokens", summary.proxy.tokens_saved)]);
+        counter("proxy_saved", "What the proxy has spared the model", "unit", &mut saved.into_iter())?;
+        type Count = fn(&ProxiedTool) -> u64;
+        let by_tool: [(&str, &str, Count); 4] = [
+            ("proxy_answered", "Calls that the proxy made", |tool| tool.answered),
+            ("proxy_forwarded", "Calls that the model made", |tool| tool.forwarded),
+            ("proxy_compared", "Sure sentences that the model got too", |tool| tool.compared),
+            ("proxy_agreed", "Those that it answered alike", |tool| tool.agreed),
+        ];
+        for (name, help, count) in by_tool {
+            counter(name, help, "tool", &mut proxy.tools.iter().map(|tool| (&*tool.tool, count(tool))))?;
+        }
+        let mut live =
+            encoder.encode_descriptor("proxy_live", "1 while the proxy answers for a tool", None, MetricType::Gauge)?;
+        for tool in &proxy.tools {
+            live.encode_family(&[("tool", &*tool.tool)])?.encode_gauge(&i64::from(tool.live))?;
+        }
         let stale = i64::from(reloads.error.is_some());
         encoder
             .encode_descriptor("registry_stale", "1 while the latest reload has failed", None, MetricType::Gauge)?

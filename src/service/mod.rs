@@ -1,11 +1,11 @@
 //! The operations behind every door: the library, the command line, JSON lines and HTTP.
 
 mod allowance;
-mod completions;
 mod learning;
 mod loader;
 mod metrics;
 mod place;
+mod proxy;
 mod reload;
 mod replies;
 mod stats;
@@ -28,10 +28,10 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 pub use allowance::Reservation;
-pub use completions::{Answer, Completion};
-pub use learning::Notebook;
+pub use learning::{Notebook, Page};
 pub use loader::Loader;
 pub use place::StatePlace;
+pub use proxy::{Api, Handling, ModelRequest, Observer};
 pub use reload::{ReloadOrder, release_memory};
 pub use stats::{PerTier, Summary};
 
@@ -57,7 +57,9 @@ pub struct Service {
     place: StatePlace,
     store: Arc<Store>,
     queue: turn::Queue,
-    schemas: completions::Schemas,
+    schemas: proxy::Schemas,
+    responses: proxy::Responses,
+    pub(crate) ledger: proxy::Ledger,
     /// Turns in progress, which outlive their clients.
     pub(crate) turns: TaskTracker,
     /// Ends the calls that are still running when the daemon must stop.
@@ -94,9 +96,11 @@ impl Service {
             stats: Stats::default(),
             store: Arc::new(state.store()),
             allowance: Allowance::default(),
+            ledger: proxy::Ledger::open(state.path("proxy.json").ok()),
             place: state,
             queue: turn::Queue::default(),
-            schemas: completions::Schemas::default(),
+            schemas: proxy::Schemas::default(),
+            responses: proxy::Responses::default(),
             turns: TaskTracker::new(),
             interrupt: CancellationToken::new(),
             breakers: Breakers::default(),
@@ -228,6 +232,6 @@ impl Service {
 
     fn report(&self) -> Reply {
         let router = self.router.load();
-        Reply::report(router.revision, json!(self.stats.summary(&router, &self.llm.usage)))
+        Reply::report(router.revision, json!(self.stats.summary(&router, &self.llm.usage, self.ledger.accounts())))
     }
 }

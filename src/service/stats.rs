@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use super::proxy::Accounts;
 use crate::api::{Reply, Status};
 use crate::router::Router;
 use crate::tiers::Tier;
@@ -32,15 +33,55 @@ pub struct Stats {
     llm_failures: AtomicU64,
     second_looks: AtomicU64,
     reloads: Mutex<Reloads>,
-    pub proxy: Proxy<AtomicU64>,
+    /// Requests that the proxy passed on.
+    pub forwarded: AtomicU64,
 }
 
-/// What `/v1/chat/completions` passed on, and in shadow mode what it would have kept.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Proxy<T> {
-    pub forwarded: T,
-    pub would_answer: T,
-    pub agreed: T,
+/// What the proxy passed on, and what it saved.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Proxy {
+    pub forwarded: u64,
+    /// Of those, how many it was sure of, in shadow mode or as a recheck, and how many the model answered alike.
+    pub would_answer: u64,
+    pub agreed: u64,
+    pub calls_saved: u64,
+    pub tokens_saved: u64,
+    pub tools: Vec<ProxiedTool>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ProxiedTool {
+    pub tool: String,
+    /// Its calls by intentd and by the model, and intentd's share of them.
+    pub answered: u64,
+    pub forwarded: u64,
+    pub share_answered: f64,
+    pub compared: u64,
+    pub agreed: u64,
+    pub agreement: Option<f64>,
+    /// Whether the proxy answers for it now.
+    pub live: bool,
+}
+
+impl Proxy {
+    fn new(forwarded: u64, accounts: Accounts, router: &Router) -> Self {
+        let (tokens_saved, is_shadow) = (accounts.tokens_saved(), router.llm.as_ref().is_some_and(|llm| llm.shadow));
+        let tools = accounts.tools.into_iter().filter_map(|(tool, record)| {
+            let is_taught = router.may_answer(router.catalog.find(&tool)?) || record.answered > 0;
+            Some(ProxiedTool {
+                tool,
+                answered: record.answered,
+                forwarded: record.forwarded,
+                share_answered: record.answered as f64 / (record.answered + record.forwarded).max(1) as f64,
+                compared: record.compared,
+                agreed: record.agreed,
+                agreement: (record.compared > 0).then(|| record.agreed as f64 / record.compared as f64),
+                live: is_taught && !record.is_handed_back && !is_shadow,
+            })
+        });
+        let Accounts { compared: would_answer, agreed, answered: calls_saved, .. } = accounts;
+        Self { forwarded, would_answer, agreed, calls_saved, tokens_saved, tools: tools.collect() }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,7 +107,7 @@ pub struct Summary {
     /// Sentences that reached the encoder.
     pub encoded: u64,
     pub llm: LlmSummary,
-    pub proxy: Proxy<u64>,
+    pub proxy: Proxy,
     pub reloads: Reloads,
 }
 
@@ -121,7 +162,7 @@ impl Default for Stats {
             llm_failures: 0.into(),
             second_looks: 0.into(),
             reloads: Mutex::default(),
-            proxy: Proxy::default(),
+            forwarded: 0.into(),
         }
     }
 }
@@ -174,7 +215,7 @@ impl Stats {
         ((0..BUCKETS).map(|bucket| (edge(bucket), count(bucket))).collect(), total as f64 / 1e9)
     }
 
-    pub fn summary(&self, router: &Router, usage: &Usage) -> Summary {
+    pub fn summary(&self, router: &Router, usage: &Usage, accounts: Accounts) -> Summary {
         let rows: Vec<_> = (0..ROWS.len()).map(|row| self.latencies(row).0).collect();
         let counts: Vec<u64> = rows.iter().map(|row| row.iter().map(|(_, count)| count).sum()).collect();
         let total: u64 = counts.iter().sum();
@@ -213,11 +254,7 @@ impl Stats {
                 input_tokens: usage.input_tokens.load(Relaxed),
                 output_tokens: usage.output_tokens.load(Relaxed),
             },
-            proxy: Proxy {
-                forwarded: self.proxy.forwarded.load(Relaxed),
-                would_answer: self.proxy.would_answer.load(Relaxed),
-                agreed: self.proxy.agreed.load(Relaxed),
-            },
+            proxy: Proxy::new(self.forwarded.load(Relaxed), accounts, router),
             reloads: self.reloads.lock().clone(),
         }
     }

@@ -3,17 +3,33 @@
 use anyhow::{Context, Result, anyhow};
 use tokio::time::Instant;
 
-use super::Service;
+use super::{Page, Service};
 use crate::args::json_schema;
 use crate::catalog::Example;
+use crate::judge::BoundCall;
+use crate::learn::{chat, log::Line};
 use crate::registry::spec::RegistrySpec;
-use crate::router::{Learned, Query, novel};
+use crate::router::{Learned, Outcome, Query, novel};
+use crate::tiers::Tier;
 use crate::tiers::llm::{Dialogue, Purpose, Turn};
 
 impl Service {
-    /// What the LLM tier has decided and the registry does not yet say.
+    /// What the model has decided, as the LLM tier or behind the proxy, and the registry does not yet say.
     pub fn learned_examples(&self, spec: &RegistrySpec) -> Vec<Learned> {
-        self.only_novel(&self.loader.notebook.read(), spec)
+        let (router, notebook) = (self.router(), &self.loader.notebook);
+        let lines = notebook
+            .lines(Page::Traffic)
+            .into_iter()
+            .flat_map(|record| Line::all_in(&record, (0, 0)).unwrap_or_default());
+        let lesson = |line: Line| {
+            let (query, catalog) = (Query { now: line.now, zone: line.zone, ..Query::default() }, &router.catalog);
+            let cascade = router.cascade(&query);
+            let call =
+                BoundCall::from_json(catalog.find(&line.tool?)?, &line.args?, catalog, cascade.context()).ok()?;
+            cascade.lesson(&line.text, &Outcome::Calls(Tier::Llm, vec![call]))
+        };
+        let forwarded = lines.filter(|line| !chat::first_turn(&line.text).1).filter_map(lesson);
+        self.only_novel(&notebook.read().into_iter().chain(forwarded).collect::<Vec<_>>(), spec)
     }
 
     /// Has the model write sentences for each tool that has none.

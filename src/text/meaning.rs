@@ -118,6 +118,10 @@ pub enum Meaning {
     FieldOf(Aspect),
     /// Says that something is about to be done: "I will call", 我来查.
     Promise,
+    /// A model's question that any request would answer: "anything else", 可以帮.
+    OpenOffer,
+    /// A model asks for something without a question mark: "please provide".
+    AsksFor,
     /// What a model writes for a value that it does not have.
     Unknown,
     /// Speaks of getting up: "wake", 起床.
@@ -300,6 +304,8 @@ impl Meaning {
                 | Progress
                 | Target
                 | Means
+                | OpenOffer
+                | AsksFor
                 | Difference
                 | Currency(_)
                 | Coin(_)

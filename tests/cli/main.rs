@@ -17,6 +17,7 @@ mod layout;
 mod learning;
 mod limits;
 mod llm;
+mod logs;
 mod once;
 mod products;
 mod regex;

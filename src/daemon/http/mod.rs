@@ -1,7 +1,7 @@
 //! HTTP/1.1: `POST /v1/<op>` takes the body that a JSON line would.
 
 mod access;
-mod completions;
+mod proxy;
 
 use std::convert::Infallible;
 use std::io;
@@ -24,11 +24,13 @@ use access::Grant;
 
 use super::SLOWEST_SENDER;
 use crate::api::{ErrorCode, Fault, LARGEST_REQUEST, Op, Reply, Request, openapi};
-use crate::service::{Reservation, Service};
+use crate::registry::spec;
+use crate::service::{Api, Reservation, Service};
 
 const JSON: &str = "application/json";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 const COMPLETIONS: &str = "/v1/chat/completions";
+const RESPONSES: &str = "/v1/responses";
 const CONSOLE_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src 'self'; frame-ancestors 'none'";
 
 type Response = hyper::Response<UnsyncBoxBody<Bytes, reqwest::Error>>;
@@ -81,8 +83,15 @@ async fn respond(
             return Ok(page(OPEN_METRICS, service.metrics()));
         }
         ("/openapi.json", _) if reads => return Ok(page(JSON, openapi().to_string())),
-        (COMPLETIONS, _) if head.method == Method::POST => {
-            return Ok(completions::respond(service, &grant, head.headers, body).await);
+        (COMPLETIONS | RESPONSES, _) if head.method == Method::POST => {
+            let api = if path == COMPLETIONS { Api::Completions } else { Api::Responses };
+            return Ok(proxy::respond(service, &grant, Some(api), head, body).await);
+        }
+        (_, None)
+            if path.starts_with("/v1/")
+                && service.router().llm.as_ref().is_some_and(|llm| llm.api == spec::Api::Openai) =>
+        {
+            return Ok(proxy::respond(service, &grant, None, head, body).await);
         }
         (_, Some(op @ (Op::Stats | Op::Tools))) if reads => Request { op, ..Request::default() },
         (_, Some(op)) if head.method == Method::POST => {
@@ -94,7 +103,7 @@ async fn respond(
             }
             Request { op, ..request }
         }
-        ("/" | "/healthz" | "/metrics" | COMPLETIONS, _) | (_, Some(_)) => {
+        ("/" | "/healthz" | "/metrics" | COMPLETIONS | RESPONSES, _) | (_, Some(_)) => {
             return Err(refuse(ErrorCode::MethodNotAllowed, format!("{path} does not take {}", head.method)));
         }
         _ => return Err(refuse(ErrorCode::NotFound, format!("there is no {path:.100}; try POST /v1/route"))),

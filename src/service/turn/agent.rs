@@ -62,6 +62,7 @@ impl Turn<'_> {
             } else if proposed.is_empty() && reads.is_empty() {
                 return Ok(Reply { status: Status::Done, ..finished(made, Some(completion.text)) });
             }
+            let first_new = dialogue.turns.len();
             for read in reads {
                 dialogue.turns.extend(read_page(read, &Redactor::new(self.router(), &made).calls(&made)));
             }
@@ -72,6 +73,16 @@ impl Turn<'_> {
             let calls = self.cascade.in_sequence(self.text(), proposed.into_iter().filter(is_new).collect());
             if let Some(reply) = self.run_proposed(session, calls, &mut made, &mut dialogue).await? {
                 return Ok(reply);
+            }
+            // The turns were made anew from the calls as they ran, without the thinking that led to them.
+            for turn in &mut dialogue.turns[first_new..] {
+                if let llm::Turn::Assistant { calls, .. } = turn {
+                    calls
+                        .iter_mut()
+                        .zip(&completion.calls)
+                        .take(1)
+                        .for_each(|(ran, own)| ran.thoughts = own.thoughts.clone());
+                }
             }
         }
         let detail = format!("the model had not replied after {} turns", settings.max_turns);

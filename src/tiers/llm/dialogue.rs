@@ -42,12 +42,14 @@ impl Offer {
 }
 
 /// A call as the model wrote it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RawCall {
     pub id: String,
     pub name: String,
     /// A string here is JSON that could not be read.
     pub arguments: Value,
+    /// On a turn's first call: the model's thinking, which its provider wants back.
+    pub thoughts: Value,
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use reqwest::header::HeaderValue;
-use reqwest::{Client, RequestBuilder, StatusCode};
+use reqwest::{Client, Method, RequestBuilder, StatusCode, Url};
 use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
@@ -56,10 +56,10 @@ impl Endpoint {
         }
     }
 
-    /// A POST to the server, with its key if the registry names one.
-    pub fn post(&self, settings: &Settings) -> Result<RequestBuilder, Refusal> {
+    /// A request to the server, with its key if the registry names one.
+    pub fn request(&self, method: Method, url: Url, settings: &Settings) -> Result<RequestBuilder, Refusal> {
         let client = self.client.as_ref().map_err(|cause| Refusal::detailed(Reason::LlmUnavailable, cause))?;
-        let mut request = client.post(settings.url.clone());
+        let mut request = client.request(method, url);
         if let Some(name) = &settings.key_variable {
             let (header, prefix) =
                 if settings.api == Api::Openai { ("authorization", "Bearer ") } else { ("x-api-key", "") };
@@ -125,7 +125,7 @@ impl Endpoint {
     ) -> Result<Completion, Refusal> {
         let mut retry = 0;
         loop {
-            let request = self.post(settings)?.json(body);
+            let request = self.request(Method::POST, settings.url.clone(), settings)?.json(body);
             usage.requests.fetch_add(1, Relaxed);
             let fault = match send(request, settings).await {
                 Ok(completion) => return Ok(completion),
@@ -173,7 +173,9 @@ async fn send(request: RequestBuilder, settings: &Settings) -> Result<Completion
         _ if transient => "the server failed",
         _ => "the server refused the request",
     };
-    let message = body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or_default();
+    // Gemini puts its error in an array, and older vLLM puts its members at the top.
+    let places = ["/error/message", "/error", "/0/error/message", "/message", "/detail"];
+    let message = places.into_iter().find_map(|place| body.pointer(place)?.as_str()).unwrap_or_default();
     let detail = format!("{cause} (HTTP {}) {message:.LONGEST_QUOTE$}", status.as_u16());
     let reason = if transient { Reason::LlmUnavailable } else { Reason::LlmRejected };
     Err(Fault { refusal: Refusal::detailed(reason, detail.trim()), retry: transient.then_some(told) })

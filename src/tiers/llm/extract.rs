@@ -67,7 +67,7 @@ fn declines(lead: &str) -> bool {
 /// Half of the calls would be a wrong answer, so one that cannot be read still counts.
 fn unreadable(text: &str) -> Option<RawCall> {
     let is_call = (text.contains("name") || text.contains("tool")) && text.contains(':');
-    is_call.then(|| RawCall { id: String::new(), name: String::new(), arguments: text.into() })
+    is_call.then(|| RawCall { arguments: text.into(), ..RawCall::default() })
 }
 
 fn collect(value: &Value, calls: &mut Vec<RawCall>) {
@@ -78,9 +78,9 @@ fn collect(value: &Value, calls: &mut Vec<RawCall>) {
         let is_call = value.get("description").is_none()
             && (arguments.is_some() || value.as_object().is_some_and(|members| members.len() == 1));
         calls.extend(is_call.then(|| RawCall {
-            id: String::new(),
             name: name.into(),
             arguments: read_arguments(arguments.unwrap_or(&Value::Null)),
+            ..RawCall::default()
         }));
         return;
     }

@@ -22,6 +22,7 @@ use tokio::time::Instant;
 pub use dialogue::{Completion, Dialogue, Offer, Purpose, RawCall, Turn};
 pub use endpoint::{Endpoint, Usage};
 pub use extract::read_text;
+pub use provider::vouch_for;
 pub use settings::{READ_MORE, Settings};
 pub use vet::Vetter;
 

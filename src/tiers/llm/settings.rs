@@ -16,6 +16,7 @@ pub const NO_TOOL: &str = "none";
 /// The name of the tool with which the agent loop pages through a result.
 pub const READ_MORE: &str = "read_result_page";
 const LONGEST_NAME: usize = 64;
+const DEFAULT_RECHECK: f64 = 0.02;
 
 #[derive(Debug)]
 pub struct Settings {
@@ -31,6 +32,7 @@ pub struct Settings {
     pub learn: Learn,
     pub max_turns: u32,
     pub shadow: bool,
+    pub recheck: f64,
     /// Each tool's name as the APIs allow it.
     pub names: Vec<String>,
 }
@@ -50,6 +52,11 @@ impl Settings {
                 Problem::error(name.place, "`api_key_env` takes the name of an environment variable, not a key");
             problems.add(problem.help("write a name such as OPENAI_API_KEY, and set that variable").without_snippet());
         }
+        let recheck = spec.recheck.as_ref().and_then(|share| {
+            let problem =
+                Problem::error(share.place, "`recheck` must be from 0 to 1").help("write 0.02 for one in fifty");
+            problems.accept(if (0.0..=1.0).contains(&share.value) { Ok(share.value) } else { Err(problem) })
+        });
         Some(Self {
             api: spec.api,
             timeout: spec::duration(spec.timeout.as_ref(), Duration::from_secs(10), problems),
@@ -62,9 +69,19 @@ impl Settings {
             concurrency: spec.concurrency.unwrap_or(16).max(1) as usize,
             learn: spec.learn,
             shadow: spec.shadow,
+            recheck: recheck.unwrap_or(if spec.learn == Learn::Auto { DEFAULT_RECHECK } else { 0.0 }),
             max_turns: spec.max_turns.unwrap_or(5).max(1),
             names: api_names(&catalog.tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>()),
         })
+    }
+
+    /// Where the server has what an application asks for at `/v1/{path}`. None if that would leave the base URL.
+    pub fn url_of(&self, path: &str, query: Option<&str>) -> Option<Url> {
+        let (base, mut url) = (self.url.path().strip_suffix("chat/completions")?, self.url.clone());
+        url.set_path(&[base, path].concat());
+        let queries: Vec<_> = self.url.query().into_iter().chain(query).collect();
+        url.set_query((!queries.is_empty()).then(|| queries.join("&")).as_deref());
+        Some(url).filter(|url| url.path().starts_with(base))
     }
 
     pub(super) fn key(&self) -> Option<String> {

@@ -68,3 +68,10 @@ from_end: to last, last, from last, from the end, from the bottom, to the last
 promise: >-
   i will call, i'll call, i will use, i'll use, i will now, i'll now, i'm going to, i am going to, let me check, let me look,
   let me get, let me call, let me use, i'll check, i will check, i'll look, i will look, i'll get, i'll fetch, calling
+open_offer: >-
+  can i help, may i help, could i help, i can help, can i assist, may i assist, i can assist, can we help, can i do for you,
+  i can do for you, anything else, something else i, what else can, need any more help, need more help, further assistance,
+  brings you here, on your mind, what would you like to do, what do you need help, need help with, be of service, help you today
+asks_for: >-
+  please tell me, please provide, please confirm, please give me, please enter, please specify, please share, please send me,
+  let me know which, let me know what, let me know your, i need your, i'll need your, i need the, i'll need the

@@ -39,7 +39,7 @@ pub struct Taggers {
 }
 
 /// What the taggers learn from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     Registry,
     /// A log has many sentences, so they are gone through less often. Its taggers see no other tools' lists,
@@ -216,9 +216,9 @@ impl Tagger {
             .filter(|tagger| !tagger.params.is_empty())?;
         examples.iter().for_each(|marked| marked.record_frame(&mut tagger.frame));
         let mut taught: Vec<_> = examples.iter().map(|marked| tagger.lesson(school, marked, &mut model)).collect();
-        let (written, epochs) = (lessons.examples.len(), Model::epochs(taught.len(), school.source));
-        tagger.model = memo.get_or(Memo::key((model.key(), &taught, written, epochs)), || {
-            model.train(&mut taught, written, epochs);
+        let (written, source) = (lessons.examples.len(), school.source);
+        tagger.model = memo.get_or(Memo::key((model.key(), &taught, written, source)), || {
+            model.train(&mut taught, written, source);
             model
         });
         Some(tagger)

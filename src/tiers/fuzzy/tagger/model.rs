@@ -31,6 +31,8 @@ const FIRST_HISTORY: f32 = 0.1;
 /// The chance, at each step, that a word or a whole value is treated as never seen.
 const FORGET_WORD: f32 = 0.12;
 const FORGET_VALUE: f32 = 0.05;
+/// A log may have the same few values hundreds of times.
+const FORGET_LOGGED_VALUE: f32 = 0.25;
 
 /// A sentence with its features as rows of the model.
 #[derive(Hash)]
@@ -67,11 +69,6 @@ impl Model {
     pub fn key(&self) -> u64 {
         let rows = self.rows.iter().map(|(key, row)| hash_pair(*key, (*row).into())).fold(0, u64::wrapping_add);
         self.open.iter().map(|is_open| u64::from(*is_open)).fold(rows, hash_pair)
-    }
-
-    pub fn epochs(lessons: usize, source: Source) -> usize {
-        let steps = if source == Source::Log { STEPS_ON_LOG } else { STEPS };
-        (steps / lessons.max(1)).clamp(EPOCHS.0, EPOCHS.1)
     }
 
     fn block(&self) -> usize {
@@ -156,7 +153,9 @@ impl Model {
 
     /// AdaGrad on the likelihood. A value's words are forgotten at random, so that the words
     /// around it must do the work.
-    pub fn train(&mut self, lessons: &mut [Lesson], examples: usize, epochs: usize) {
+    pub fn train(&mut self, lessons: &mut [Lesson], examples: usize, source: Source) {
+        let (steps, forget_value) =
+            if source == Source::Log { (STEPS_ON_LOG, FORGET_LOGGED_VALUE) } else { (STEPS, FORGET_VALUE) };
         self.weights = vec![0.0; (LENGTHS + self.rows.len()) * self.width()];
         let rate = LEARNING_RATE.0 * (LEARNING_RATE.1 / examples as f32).clamp(1.0, 9.0).sqrt();
         let mut history = History {
@@ -165,12 +164,12 @@ impl Model {
             transitions: vec![1.0; self.transitions.len()],
         };
         let mut rng = Rng::with_seed(0);
-        for _ in 0..epochs {
+        for _ in 0..(steps / lessons.len().max(1)).clamp(EPOCHS.0, EPOCHS.1) {
             rng.shuffle(lessons);
             for lesson in &*lessons {
                 let mut forgotten = vec![false; lesson.sentence.edges.len()];
                 forgotten.iter_mut().for_each(|token| *token = rng.f32() < FORGET_WORD);
-                for (span, _) in lesson.gold.iter().filter(|_| rng.f32() < FORGET_VALUE) {
+                for (span, _) in lesson.gold.iter().filter(|_| rng.f32() < forget_value) {
                     forgotten[span.indices()].fill(true);
                 }
                 self.step(lesson, &forgotten, &mut history);
