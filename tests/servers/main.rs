@@ -2,6 +2,7 @@
 
 mod clients;
 mod encoder;
+mod frameworks;
 mod llama;
 mod redis;
 #[path = "../support/mod.rs"]
