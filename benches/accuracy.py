@@ -18,6 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import yaml
+
 from daemon import BINARY, Json, ask, read_lines, read_registry, serve
 from mock_model import mock, with_llm
 

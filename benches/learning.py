@@ -35,7 +35,9 @@ def registry_of(folder: Path, tools: Path, lines: list[Line], precision: float) 
 
 def score(registry: Path, fixtures: Path) -> tuple[float, float | None]:
     """Right and precision, in per cent."""
-    ran = subprocess.run([BINARY, "eval", "--json", "--no-llm", "-r", registry, fixtures], capture_output=True)
+    ran = subprocess.run(
+        [BINARY, "eval", "--json", "--no-llm", "-r", registry, fixtures], check=False, capture_output=True
+    )
     sentences = json.loads(ran.stdout)["sentences"]
     wanted, made, right = (sum(bool(one[key]) for one in sentences) for key in ("expected", "tier", "right"))
     return 100 * right / wanted, 100 * right / made if made else None
@@ -61,7 +63,7 @@ def enlarged(lines: list[Line], count: int) -> list[Line]:
 
 def time_load(registry: Path) -> str:
     started = time.perf_counter()
-    subprocess.run([BINARY, "route", "-r", registry, "hello"], capture_output=True)
+    subprocess.run([BINARY, "route", "-r", registry, "hello"], check=False, capture_output=True)
     took = time.perf_counter() - started
     return f"{took:.1f} s | {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB"
 
@@ -111,7 +113,9 @@ def main(corpora: Path, split: str) -> None:
                 scores = [measure(lines, promise) for promise in PROMISES]
                 cells = [f"{right:.1f} / {precision:.1f}" if precision else "no answers" for right, precision in scores]
                 print(f"| {name}, {label} | {' | '.join(cells)} |", flush=True)
-            scored = [(promise, *measure(whole, promise)) for promise in (0.9, 0.92, 0.94, 0.95, 0.96, 0.97, 0.98, 0.99)]
+            scored = [
+                (promise, *measure(whole, promise)) for promise in (0.9, 0.92, 0.94, 0.95, 0.96, 0.97, 0.98, 0.99)
+            ]
             curves[name] = [(promise, right, precision) for promise, right, precision in scored if precision]
     (ROOT / "docs/learning.svg").write_text(draw(curves))
 

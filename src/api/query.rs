@@ -31,6 +31,7 @@ impl Request {
             Ok(ids)
         };
         Ok(Query {
+            is_proxied: false,
             now: self
                 .now
                 .as_ref()

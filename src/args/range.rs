@@ -133,7 +133,7 @@ impl Finder<'_, '_> {
         let completes = |(other, span): &(When, Span)| {
             let is_apart = *span != first && *span != last && !other.has_time();
             let is_wanted = !matches!(self.kind(), Kind::Time) || other.is_part_of_day() && span.end == first.start;
-            is_apart && is_wanted && !(end.has_day() && !start.has_day()) && start.merged(*other).is_some()
+            is_apart && is_wanted && (start.has_day() || !end.has_day()) && start.merged(*other).is_some()
         };
         ends.extend(self.dates().find(completes).map(|(other, span)| (Side::Start, Value::When(other), span)));
         Some(ends)

@@ -43,7 +43,7 @@ impl Told<'_> {
     /// The runs of words outside the marks that could be an alias.
     fn phrases(&self) -> impl Iterator<Item = (u64, Span)> {
         let (sentence, end) = (self.sentence, self.sentence.tokens.len());
-        let is_edge = move |at: usize| sentence.is_content(at) || sentence.has(at, Cues::NEGATION | Cues::EXCEPTION);
+        let is_edge = move |at: usize| sentence.tokens[at].is_alphanumeric();
         let runs =
             (0..end).filter(move |start| is_edge(*start) && sentence.is_word_edge(*start)).flat_map(move |start| {
                 let spans = (start + 1..=end.min(start + LONGEST_ALIAS)).map(move |end| Span::new(start, end));
@@ -51,6 +51,12 @@ impl Told<'_> {
             });
         runs.filter(move |span| is_edge(span.end - 1) && sentence.is_word_edge(span.end))
             .map(|span| (sentence.key(span), span))
+    }
+
+    fn has_telling_edges(&self, span: Span) -> bool {
+        let is_telling =
+            |at: usize| self.sentence.is_content(at) || self.sentence.has(at, Cues::NEGATION | Cues::EXCEPTION);
+        is_telling(span.start) && is_telling(span.end - 1)
     }
 
     fn explain(&mut self, span: Span, param: usize) {
@@ -106,7 +112,7 @@ pub fn learn(tools: &[Tool], told: &mut [Told], witnesses: usize, context: Conte
     let of_param = |(at, param): (usize, &Param)| {
         let own = &found[found.partition_point(|(key, ..)| *key < key_of(param))..];
         let alias = |(_, words, value, is_spelling): &(u64, u64, Value, bool)| {
-            let value = convert(&param.ty, value, context).ok()?;
+            let value = convert(if *is_spelling { param.ty.item() } else { &param.ty }, value, context).ok()?;
             Some(Alias { param: at, words: *words, value, is_spelling: *is_spelling })
         };
         own.iter().take_while(|(key, ..)| *key == key_of(param)).filter_map(alias).collect::<Vec<_>>()
@@ -156,13 +162,18 @@ fn cover(told: &mut [Told], mut lines: Vec<(usize, usize)>, all: &HashMap<u64, u
     let (own, mut aliases) = (count_phrases(lines.iter().map(|(index, _)| &told[*index])), Vec::new());
     while aliases.len() < MOST_ALIASES {
         let left = count_phrases(lines.iter().map(|(index, _)| &told[*index]));
-        let share = |words: u64| own[&words] as f32 / all[&words] as f32;
+        // A few lines of a log may agree by chance, so one more is taken to differ.
+        let share = |words: u64| own[&words] as f32 / (all[&words] + u32::from(witnesses > 1)) as f32;
         let merit = |&(words, span): &(u64, Span)| {
             // A lone witness shows no more than that its words are new, so all of them are taken.
             let length = if left[&words] == 1 { span.len() as isize } else { -(span.len() as isize) };
             ((left[&words] as f32 * share(words).powi(2) * 1e3) as u32, length, span.start)
         };
-        let phrases = lines.iter().flat_map(|(index, _)| told[*index].phrases());
+        // Only several lines can show that small words belong to it, as the "with" of "with a dog" does.
+        let phrases = lines
+            .iter()
+            .map(|(index, _)| &told[*index])
+            .flat_map(|line| line.phrases().filter(move |(_, span)| witnesses > 1 || line.has_telling_edges(*span)));
         let fitting = phrases.filter(|(words, _)| own[words] as usize >= witnesses && share(*words) >= LEAST_SHARE);
         let Some((best, _)) = fitting.max_by_key(merit) else { break };
         lines.retain(|(index, param)| {

@@ -33,10 +33,9 @@ impl Alignment {
         for (param, value) in &wanted {
             let is_given = aligner.found.iter().any(|argument| argument.param == *param);
             let words = if is_given { None } else { aligner.words_for(*param, value) };
-            if let (Some([only]), true) =
-                (words.as_deref(), signature.params[*param].ty.is_free_text() && value.is_string())
-            {
-                alignment.spellings.push((only.span, *param, (*value).clone()));
+            if signature.params[*param].ty.is_free_text() {
+                let spelled = words.iter().flatten().zip(items(value));
+                alignment.spellings.extend(spelled.map(|(words, text)| (words.span, *param, text.clone())));
             }
             aligner.found.extend(words.into_iter().flatten());
         }
@@ -95,6 +94,8 @@ impl<'a> Aligner<'_, 'a> {
             .filter(|mention| self.is_free(mention.span) && !(mention.weak && matches!(own.ty.kind, Kind::Boolean)))
             .map(|mention| Argument { param, given: mention.given, span: mention.span })
             .collect();
+        // As with text, the last in a dialogue is the user's answer.
+        options.reverse();
         options.sort_by_key(|option| !is_beside_its_name(own, option.span, sentence));
         let works = |choice: &Arguments| self.gives(&[&self.found[..], choice].concat(), param);
         // An array has several, and a datetime may have its day and its time apart.
@@ -115,8 +116,12 @@ impl<'a> Aligner<'_, 'a> {
             let span = places.max_by_key(|span| sentence.written(*span) == text)?;
             Some(Argument::words(param, span, self.analysis))
         };
-        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(place).collect()
+        items(value).iter().map(place).collect()
     }
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 /// The first 2 of "2 beds and 2 baths" is, for `number_of_beds`.

@@ -2,21 +2,18 @@
 
 use intentd::catalog::Catalog;
 use intentd::eval::{counted, percent, table};
-use intentd::learn::{Forecast, Tally};
+use intentd::learn::{Forecast, Note, Tally};
 
 const SUSPECTS_SHOWN: usize = 20;
 
 pub fn render(forecast: &Forecast, catalog: &Catalog) -> String {
     let lines = |count: u32| counted(count.into(), "line");
     let mut text = format!("The log has {}.\n", lines(forecast.lines));
-    for (reason, count, first) in &forecast.skipped {
-        text += &format!("  skipped {}: it {reason} (first at {first})\n", lines(*count));
+    for Note { about, lines: count, first } in &forecast.skipped {
+        text += &format!("  skipped {}: it {about} (first at {first})\n", lines(*count));
     }
-    if forecast.unexplained > 0 {
-        text += &format!(
-            "  {} with an argument that no words stand for; such sentences go on to the LLM\n",
-            counted(forecast.unexplained.into(), "sentence")
-        );
+    for Note { about, lines: count, first } in &forecast.unexplained {
+        text += &format!("  in {} no words stand for {about} (first at {first})\n", lines(*count));
     }
     text += &match forecast.threshold {
         Some(threshold) => format!(
@@ -41,7 +38,8 @@ pub fn render(forecast: &Forecast, catalog: &Catalog) -> String {
             note.into(),
         ]
     };
-    let mut rows = vec![["tool", "lines", "answered", "right", "of lines", "precision", ""].map(String::from).to_vec()];
+    let mut rows =
+        vec![["tool", "lines", "answered", "right", "right of lines", "precision", ""].map(String::from).to_vec()];
     let note = |threshold: Option<f32>| match threshold {
         _ if threshold == forecast.threshold => String::new(),
         Some(least) => format!("only from {least:.3}"),

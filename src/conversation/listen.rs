@@ -152,7 +152,9 @@ impl Listener<'_> {
     fn follow_up(&self) -> Option<Event> {
         let (plan, sentence) = (self.latest_plan()?, &self.analysis.sentence);
         let (router, (index, pending)) = (self.keeper.router, self.pending_call(&plan)?);
-        let arguments = router.judge.read_turn(&router.catalog, self.analysis, pending)?;
+        // The "today" of "that's all for today" is no value.
+        let closes = sentence.whole().indices().any(|at| sentence.means(at, Meaning::Closing));
+        let arguments = router.judge.read_turn(&router.catalog, self.analysis, pending).filter(|_| !closes)?;
         let spans: Vec<_> = arguments.iter().map(|argument| argument.span).collect();
         let is_values_alone = telling_words(sentence, &spans).is_empty();
         let is_marked = self.analysis.after_opening().1

@@ -90,6 +90,7 @@ pub async fn serve(
     stopping.cancel();
     tasks.close();
     drain(&service, &tasks).await;
+    service.save_ledger();
 }
 
 /// Every call that has begun gets an outcome: its own, or that it was stopped.

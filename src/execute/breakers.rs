@@ -7,9 +7,12 @@ use parking_lot::Mutex;
 
 use crate::outbound::Breaker;
 
-/// By tool name, with the fingerprint that the tool had.
+/// A breaker, with the fingerprint that its tool had.
+type Entry = (u64, Arc<Breaker>);
+
+/// By tool name.
 #[derive(Default)]
-pub struct Breakers(Mutex<HashMap<Arc<str>, (u64, Arc<Breaker>)>>);
+pub struct Breakers(Mutex<HashMap<Arc<str>, Entry>>);
 
 impl Breakers {
     /// A tool whose `run` has been edited starts afresh, since the edit may be the cure.

@@ -8,16 +8,29 @@ use jiff::civil::{Date, Time};
 use serde_json::{Map, Value, json};
 
 use super::{Draft, items};
+use crate::catalog::as_words;
 use crate::learn::log::{Line, for_each_record};
 
 /// A param that this many calls all have is required.
 const ENOUGH_CALLS: usize = 20;
+const SECRET_NAMES: [&str; 12] =
+    ["password", "passwd", "pwd", "passcode", "passphrase", "pin", "secret", "token", "key", "otp", "cvv", "密码"];
 
 /// One tool's calls: how many, and for each argument its schema and how many have it.
 #[derive(Default)]
 struct Seen {
     calls: usize,
     params: BTreeMap<String, (Value, usize)>,
+}
+
+impl Seen {
+    fn add(&mut self, args: Map<String, Value>) {
+        self.calls += 1;
+        for (name, value) in args.into_iter().filter(|(_, value)| !value.is_null()) {
+            let (schema, count) = self.params.entry(name).or_insert((schema_of(&value), 0));
+            (*schema, *count) = (widest(schema, schema_of(&value)), *count + 1);
+        }
+    }
 }
 
 /// Adds the tools that no other file has defined.
@@ -32,13 +45,11 @@ pub fn add(draft: &mut Draft, paths: &[&Path]) -> Result<()> {
                 let name = tool.get("function").unwrap_or(tool)["name"].as_str();
                 offered.extend(name.map(|name| (name.to_owned(), tool.clone())));
             }
-            let Some(line) = Line::all_in(&record, (0, 0)).ok().and_then(|mut lines| lines.pop()) else { return };
-            usable += 1;
-            let Some(tool) = line.tool.map(|name| seen.entry(name).or_default()) else { return };
-            tool.calls += 1;
-            for (name, value) in line.args.into_iter().flatten().filter(|(_, value)| !value.is_null()) {
-                let (schema, count) = tool.params.entry(name).or_insert((schema_of(&value), 0));
-                (*schema, *count) = (widest(schema, schema_of(&value)), *count + 1);
+            for line in Line::all_in(&record, (0, 0)).unwrap_or_default() {
+                usable += 1;
+                if let Some(name) = line.tool {
+                    seen.entry(name).or_default().add(line.args.unwrap_or_default());
+                }
             }
         })?;
         ensure!(
@@ -55,7 +66,13 @@ pub fn add(draft: &mut Draft, paths: &[&Path]) -> Result<()> {
     for (name, tool) in seen.into_iter().filter(|(name, _)| !offered.contains_key(name)) {
         let always = tool.params.iter().filter(|(_, (_, count))| *count == tool.calls && tool.calls >= ENOUGH_CALLS);
         let required: Vec<_> = always.map(|(name, _)| name.clone()).collect();
-        let properties: Map<_, _> = tool.params.into_iter().map(|(name, (schema, _))| (name, schema)).collect();
+        let property = |(name, (mut schema, _)): (String, (Value, usize))| {
+            if is_secret(&name) {
+                schema["writeOnly"] = true.into();
+            }
+            (name, schema)
+        };
+        let properties: Map<_, _> = tool.params.into_iter().map(property).collect();
         let mut parameters = json!({"type": "object", "properties": properties});
         if !required.is_empty() {
             parameters["required"] = required.into();
@@ -66,6 +83,11 @@ pub fn add(draft: &mut Draft, paths: &[&Path]) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+/// A guessed schema has only its name to go by.
+fn is_secret(param: &str) -> bool {
+    as_words(param).to_lowercase().split(' ').any(|word| SECRET_NAMES.contains(&word))
 }
 
 fn schema_of(value: &Value) -> Value {

@@ -10,7 +10,7 @@ const VETO: f32 = f32::NEG_INFINITY;
 
 macro_rules! doubts {
     ($($name:ident: $reason:ident, $weight:expr, $advice:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
         #[serde(rename_all = "snake_case")]
         pub enum Doubt {
             $($name,)*
@@ -176,7 +176,7 @@ impl Doubt {
         matches!(self, Self::LeftoverValue | Self::OtherRelation)
     }
 
-    /// Whether it refuses a call however often a log shows it to be harmless. Few logs have the sentences that these are for.
+    /// Whether it refuses a call however often a log shows it to be harmless.
     pub fn is_absolute(self) -> bool {
         matches!(self, Self::Negated | Self::Retracted | Self::RuledOutValue | Self::LostRepeat | Self::TooLong)
     }

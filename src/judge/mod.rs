@@ -57,9 +57,21 @@ impl std::ops::Index<ToolId> for Judge {
 
 impl Judge {
     pub fn new(catalog: &Catalog, lessons: &[Lessons], context: Context) -> Self {
-        let tools = catalog.tools.par_iter().zip(lessons);
-        let mut profiles: Vec<_> = tools.map(|(tool, lessons)| Profile::new(tool, lessons, context)).collect();
+        let mut profiles = Self::profiles(catalog, lessons, context);
         profile::set_tolerances(&mut profiles);
+        Self::with(profiles)
+    }
+
+    /// For a log's sentences. It tolerates nothing, since the log shows what each doubt weighs.
+    pub fn strict(catalog: &Catalog, lessons: &[Lessons], context: Context) -> Self {
+        Self::with(Self::profiles(catalog, lessons, context))
+    }
+
+    fn profiles(catalog: &Catalog, lessons: &[Lessons], context: Context) -> Vec<Profile> {
+        catalog.tools.par_iter().zip(lessons).map(|(tool, lessons)| Profile::new(tool, lessons, context)).collect()
+    }
+
+    fn with(profiles: Vec<Profile>) -> Self {
         let mut owners = HashMap::default();
         profiles.iter().flat_map(Profile::words).for_each(|word| *owners.entry(word).or_default() += 1);
         Self { profiles, owners }

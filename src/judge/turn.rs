@@ -224,7 +224,12 @@ impl<'a> Review<'a> {
         let is_shift = !self.sentence.is_han(mention.span.start)
             && self.sentence.follows(mention.span.end, &[Meaning::Later, Meaning::Ago])
             && pending.args.contains_key(&self.params[param].name);
-        let fits = fits && !is_shift;
+        // A "no" answers what was asked, and is no value of some other param.
+        let is_reply = matches!(ty.kind, Kind::Boolean)
+            && pending.asked != Some(param)
+            && mention.span.len() == 1
+            && self.sentence.phrase(mention.span.start, &[Meaning::Yes, Meaning::No]).is_some();
+        let fits = fits && !is_shift && !is_reply;
         let fits = fits && !is_listed_period(self.params, self.analysis, mention.given, mention.span);
         // The "one" of "that one" counts nothing, where the 一 of 一张 does.
         let counts = self.sentence.means(mention.span.end, Meaning::Measure)

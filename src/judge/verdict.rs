@@ -97,6 +97,11 @@ impl Refusal {
         Self { detail: Some(detail.to_string()), ..Self::because(reason) }
     }
 
+    pub fn of_doubt(doubt: Doubt, words: &str, tool: &Tool) -> Self {
+        let advice = doubt.advice().replace("{tool}", &format!("`{}`", tool.name));
+        Self::detailed(doubt.reason(), format!("\"{words:.80}\" {advice}"))
+    }
+
     pub fn too_many_calls() -> Self {
         Self::detailed(Reason::TooManyCalls, format!("a sentence may hold {MOST_CALLS} calls"))
     }
@@ -155,7 +160,6 @@ impl Review<'_> {
     }
 
     pub fn refusal_for(&self, doubt: Doubt, words: Span) -> Refusal {
-        let advice = doubt.advice().replace("{tool}", &format!("`{}`", self.tool.name));
-        Refusal::detailed(doubt.reason(), format!("\"{:.80}\" {advice}", self.sentence.written(words)))
+        Refusal::of_doubt(doubt, self.sentence.written(words), self.tool)
     }
 }

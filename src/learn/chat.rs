@@ -2,13 +2,16 @@
 
 use serde_json::Value;
 
-use crate::args::Args;
-use crate::text::{Meaning, Sentence};
+use crate::args::{Args, as_text};
+use crate::catalog::as_words;
+use crate::text::{MODEL_MARK, Meaning, Sentence, USER_MARK};
 
 /// A longer text is a letter, not a command.
 pub const LONGEST_TEXT: usize = 600;
 /// Of a longer question only the end is kept.
-const LONGEST_QUESTION: usize = 160;
+const LONGEST_QUESTION: usize = 240;
+/// Opens a transcript that starts at a call.
+const CALL_MARK: char = '†';
 
 /// A tool's name, and its arguments if they are known.
 pub type Call = (String, Option<Args>);
@@ -66,8 +69,7 @@ impl Message {
 /// Whether the model's words ask for something in particular. "Anything else?" does not.
 pub fn asks(text: &str) -> bool {
     let is_open = |question: &str| {
-        let sentence =
-            Sentence::new(&question[question.ceil_char_boundary(question.len().saturating_sub(LONGEST_QUESTION))..]);
+        let sentence = Sentence::new(end_of(question));
         sentence.whole().indices().any(|at| sentence.means(at, Meaning::OpenOffer))
     };
     let is_request = |words: &str| {
@@ -78,29 +80,49 @@ pub fn asks(text: &str) -> bool {
     sentences.any(|words| (words.ends_with(['?', '？']) || is_request(words)) && !is_open(words))
 }
 
-/// A chat up to its first call, as one text: the user's turns with the model's questions between them.
-/// None unless it ends in the user's words, and is short enough to learn from.
-pub fn opening(messages: &[Message]) -> Option<String> {
-    let is_greeting =
-        |message: &&Message| matches!(message, Message::Assistant { text, calls } if calls.is_empty() && !asks(text));
-    let mut all = String::new();
-    for message in messages.iter().skip_while(is_greeting) {
+/// What bears on the model's next answer, as one text in which each later turn opens with its speaker's mark.
+/// None unless the chat ends in the user's words, and is short enough to learn from.
+///
+/// Before the first call that is the whole chat. After it, it is the latest call and the last exchange.
+pub fn transcript(messages: &[Message]) -> Option<String> {
+    let is_greeting = |message: &Message| matches!(message, Message::Assistant { text, .. } if !asks(text));
+    let (mut all, turns) = match messages.iter().rposition(|message| !message.calls().is_empty()) {
+        Some(at) => {
+            (spelled(messages[at].calls().last()?)?, &messages[(at + 1).max(messages.len().saturating_sub(2))..])
+        }
+        None => (String::new(), &messages[messages.iter().take_while(|message| is_greeting(message)).count()..]),
+    };
+    for message in turns {
         let (mark, text) = match message {
-            Message::User(text) => (if all.is_empty() { "" } else { "\n« " }, text.as_deref()?),
-            Message::Assistant { text, calls } if calls.is_empty() => {
-                ("\n» ", &text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST_QUESTION))..])
-            }
-            Message::Assistant { .. } => return None,
+            Message::User(text) => (USER_MARK, text.as_deref()?),
+            Message::Assistant { text, .. } => (MODEL_MARK, end_of(text)),
         };
-        (all.len() + text.len() <= LONGEST_TEXT).then(|| all.extend([mark, text.trim()]))?;
+        if !all.is_empty() || mark == MODEL_MARK {
+            all.extend(['\n', mark, ' ']);
+        }
+        (all.len() + text.len() <= LONGEST_TEXT).then(|| all += text.trim())?;
     }
     matches!(messages.last()?, Message::User(_)).then_some(all).filter(|all| !all.is_empty())
 }
 
-/// The first turn of an [`opening`], and whether it has more.
-pub fn first_turn(opening: &str) -> (&str, bool) {
-    opening
-        .split_once("\n» ")
-        .or_else(|| opening.split_once("\n« "))
-        .map_or((opening, false), |(first, _)| (first, true))
+fn end_of(question: &str) -> &str {
+    &question[question.ceil_char_boundary(question.len().saturating_sub(LONGEST_QUESTION))..]
+}
+
+/// A call as words that a tagger can take its values from.
+fn spelled((name, args): &Call) -> Option<String> {
+    let given = args.as_ref()?.iter().filter(|(_, value)| !value.is_null());
+    let words: String = given.map(|(param, value)| format!("; {} {}", as_words(param), as_text(value))).collect();
+    Some(format!("{CALL_MARK} {}{words}", name.replace('.', "_")))
+}
+
+/// The first turn of a [`transcript`], if it has more.
+pub fn first_turn(transcript: &str) -> Option<&str> {
+    let opens_turn = |(at, _): &(usize, &str)| transcript[at + 1..].starts_with([USER_MARK, MODEL_MARK]);
+    transcript.match_indices('\n').find(opens_turn).map(|(at, _)| &transcript[..at])
+}
+
+/// Whether a [`transcript`] that the model answered with these words and no call may still be for a tool.
+pub fn is_early(transcript: &str, answer: &str) -> bool {
+    !transcript.starts_with(CALL_MARK) && (asks(answer) || first_turn(transcript).is_some())
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::log::{Line, Log, Skipped, skip};
+use super::log::{Counts, Line, Log, count_lines};
 use super::{chat, repeats};
 use crate::analysis::{Analysis, Context};
 use crate::args::{Args, Argument, bind};
@@ -71,10 +71,7 @@ impl Entry {
             Ok::<_, String>((Some(args), alignment, sentence))
         })?;
         let reading = tool.zip(args.as_ref()).map_or(0, |(tool, args)| repeats::reading_of(&catalog[tool], args));
-        let opener = match chat::first_turn(&line.text) {
-            (first, true) => repeats::key_of(&Sentence::new(first)),
-            _ => sentence,
-        };
+        let opener = chat::first_turn(&line.text).map_or(sentence, |first| repeats::key_of(&Sentence::new(first)));
         let mut entry = Self { line, tool, args, alignment, sentence, reading, opener, own: None };
         if let OwnAnswer::Calls { calls, is_written } = own {
             let agrees = match &calls[..] {
@@ -112,11 +109,17 @@ pub fn check(log: &mut Log, catalog: &Catalog, own_answer: &(dyn Fn(&Line) -> Ow
         Entry::new(line, catalog, own).map_err(|reason| (reason, count, place))
     };
     let checked: Vec<_> = std::mem::take(&mut log.lines).into_par_iter().map(check).collect();
-    let keep = |skipped: &mut Skipped, entry: Result<Entry, _>| {
-        let entry = entry.map_err(|(reason, count, place): (String, _, _)| skip(skipped, reason, count, place)).ok()?;
+    let keep = |skipped: &mut Counts, entry: Result<Entry, _>| {
+        let entry =
+            entry.map_err(|(reason, count, place): (String, _, _)| count_lines(skipped, reason, count, place)).ok()?;
         // It still shows that its sentence is for no other tool.
         if let Some(name) = entry.line.tool.as_ref().filter(|_| entry.tool.is_none()) {
-            skip(skipped, format!("calls `{name:.64}`, which the registry lacks"), entry.line.count, entry.line.place);
+            count_lines(
+                skipped,
+                format!("calls `{name:.64}`, which the registry lacks"),
+                entry.line.count,
+                entry.line.place,
+            );
         }
         Some(entry)
     };

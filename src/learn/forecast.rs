@@ -26,14 +26,23 @@ pub struct Suspect {
     pub expected: String,
 }
 
+/// Something that holds of some of a log's lines.
+#[derive(Debug)]
+pub struct Note {
+    pub about: String,
+    pub lines: u32,
+    /// The place of the first.
+    pub first: String,
+}
+
 #[derive(Debug, Default)]
 pub struct Forecast {
     /// How many lines the log has.
     pub lines: u32,
-    /// Why lines were left out: the reason, their number, and the place of the first.
-    pub skipped: Vec<(String, u32, String)>,
-    /// How many have an argument that no words stand for.
-    pub unexplained: u32,
+    /// Why lines were left out.
+    pub skipped: Vec<Note>,
+    /// The params whose value no words stand for, in some lines.
+    pub unexplained: Vec<Note>,
     pub precision: f64,
     /// None if the log cannot show that precision, and so adds no answers.
     pub threshold: Option<f32>,

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::models::Trial;
+use super::precedents::Precedents;
 use super::repeats::Votes;
 use crate::analysis::Analysis;
 use crate::catalog::Catalog;
@@ -49,6 +51,9 @@ measures! {
     UnknownWords: -0.2,
     /// Words outside the arguments have stood for a value.
     LostValue: -2.0,
+    /// A dialogue's last turn has the same, or gives no argument.
+    LostAnswer: 0.0,
+    IdleTurn: 0.0,
     /// See [`Votes`].
     Agreeing: 1.5,
     Differing: -2.0,
@@ -67,6 +72,8 @@ enum Kind {
     Tool = 1,
     Rival,
     Param,
+    /// Which turn of a dialogue gives it.
+    TurnOfParam,
     Word,
     WordOfTool,
     /// Of a param's free text.
@@ -97,10 +104,14 @@ pub fn features(
         key(Kind::Tool, name, 0),
         key(Kind::Rival, name, guess.rival.map_or(0, |rival| hash_text(&catalog[rival].name))),
     ];
+    let turns = sentence.turns_back();
+    let turn =
+        |at: usize| turns.get(at).map(|back| hash_pair((*back).into(), sentence.tokens[0].is_alphanumeric().into()));
     let mut texts = [0; 2];
     for argument in arguments {
         let (param, span, own) = (&params[argument.param], argument.span, hash_text(&params[argument.param].name));
         hashed.push(key(Kind::Param, name, own));
+        hashed.extend(turn(span.start).map(|turn| key(Kind::TurnOfParam, own, turn)));
         if param.ty.is_free_text() {
             texts[usize::from(student.count_of(param, sentence, span) == 0)] += 1;
             let edges = [
@@ -116,8 +127,9 @@ pub fn features(
     }
     let is_free = |span: Span| arguments.iter().all(|argument| !argument.span.overlaps(span));
     let free = sentence.whole().indices().filter(|at| sentence.is_content(*at) && is_free(Span::at(*at)));
-    for word in free.clone().map(|at| stem(sentence.word(at))) {
-        hashed.extend([key(Kind::Word, word, 0), key(Kind::WordOfTool, word, name)]);
+    for at in free.clone() {
+        let word = stem(sentence.word(at));
+        hashed.extend([key(Kind::Word, word, turn(at).unwrap_or(0)), key(Kind::WordOfTool, word, name)]);
     }
     hashed.sort_unstable();
     hashed.dedup();
@@ -127,9 +139,11 @@ pub fn features(
         .clone()
         .filter(|at| !profile.knows(sentence, *at))
         .flat_map(|start| (start + 1..=sentence.tokens.len().min(start + 3)).map(move |end| Span::new(start, end)));
-    let lost = runs
+    let is_last = |at: usize| turns.get(at) == Some(&0);
+    let lost: Vec<_> = runs
         .filter(|span| !sentence.is_han(span.start) && is_value(*span))
-        .chain(student.aliases(guess.tool, sentence).into_iter().filter(|span| is_free(*span)));
+        .chain(student.aliases(guess.tool, sentence).into_iter().filter(|span| is_free(*span)))
+        .collect();
     let scaled = |count: usize| (count as f32).ln_1p();
     let odds = |chance: f32| log_odds(chance.clamp(0.001, 0.999));
     let measures = [
@@ -148,14 +162,14 @@ pub fn features(
         (Measure::NewText, scaled(texts[1])),
         (Measure::StrangeWords, scaled(free.clone().filter(|at| !profile.is_word_at(sentence, *at)).count())),
         (Measure::UnknownWords, scaled(free.filter(|at| !student.knows(sentence, *at)).count())),
-        (Measure::LostValue, f32::from(lost.into_iter().next().is_some())),
+        (Measure::LostValue, f32::from(!lost.is_empty())),
+        (Measure::LostAnswer, f32::from(lost.iter().any(|span| is_last(span.start)))),
+        (Measure::IdleTurn, f32::from(!turns.is_empty() && !arguments.iter().any(|given| is_last(given.span.start)))),
     ];
-    let mut doubts: Vec<_> = review.doubts.iter().map(|(doubt, _)| (PRIORS.len() + *doubt as usize) as u64).collect();
-    doubts.sort_unstable();
-    doubts.dedup();
+    let doubts = review.doubts.iter().map(|(doubt, _)| (PRIORS.len() + *doubt as usize) as u64);
     let measures =
         measures.into_iter().filter(|(_, amount)| *amount != 0.0).map(|(measure, amount)| (measure as u64, amount));
-    measures.chain(doubts.into_iter().chain(hashed).map(|key| (key, 1.0))).collect()
+    measures.chain(doubts.chain(hashed).map(|key| (key, 1.0))).collect()
 }
 
 fn with_votes(features: &Features, votes: Votes) -> impl Iterator<Item = (u64, f32)> {
@@ -177,16 +191,27 @@ fn prior(key: u64) -> (f32, f32) {
     PRIORS.get(key as usize).map(|weight| (*weight, PULLS[0])).or_else(of_doubt).unwrap_or((0.0, PULLS[2]))
 }
 
+/// A call for a held-out line.
+pub struct Case {
+    pub trial: Trial,
+    pub votes: Votes,
+    pub is_right: bool,
+}
+
 #[derive(Debug)]
-pub struct Gate(HashMap<u64, f32>);
+pub struct Gate {
+    weights: HashMap<u64, f32>,
+    pub precedents: Precedents,
+}
 
 impl Gate {
-    /// Each case is a call's features, the votes on it, and whether it was right.
-    pub fn fit<'c>(cases: impl Iterator<Item = (&'c Features, Votes, bool)>) -> Self {
+    pub fn fit<'c>(cases: impl Iterator<Item = &'c Case> + Clone) -> Self {
+        let precedents = Precedents::new(cases.clone().filter(|case| case.is_right).map(|case| &case.trial));
         let (mut amounts, mut outcomes) = (BTreeMap::<u64, Vec<_>>::new(), Vec::new());
-        for ((features, votes, is_right), case) in cases.zip(0..) {
-            with_votes(features, votes).for_each(|(key, amount)| amounts.entry(key).or_default().push((case, amount)));
-            outcomes.push((is_right, 1.0));
+        for (Case { trial, votes, is_right }, case) in cases.zip(0..) {
+            with_votes(&trial.features, *votes)
+                .for_each(|(key, amount)| amounts.entry(key).or_default().push((case, amount)));
+            outcomes.push((*is_right, 1.0));
         }
         let column = |(key, amounts): (u64, _)| {
             let (prior, pull) = prior(key);
@@ -195,11 +220,11 @@ impl Gate {
             (key, Column { amounts, prior, pull, bounds: (f32::MIN, if is_doubt { 0.0 } else { f32::MAX }) })
         };
         let (keys, columns): (Vec<_>, Vec<_>) = amounts.into_iter().map(column).unzip();
-        Self(keys.into_iter().zip(regress(&columns, &outcomes, PASSES)).collect())
+        Self { weights: keys.into_iter().zip(regress(&columns, &outcomes, PASSES)).collect(), precedents }
     }
 
     pub fn confidence(&self, features: &Features, votes: Votes) -> f32 {
-        let weight = |key: u64| self.0.get(&key).copied().unwrap_or_else(|| prior(key).0);
+        let weight = |key: u64| self.weights.get(&key).copied().unwrap_or_else(|| prior(key).0);
         chance(with_votes(features, votes).map(|(key, amount)| weight(key) * amount).sum()).min(SUREST)
     }
 }

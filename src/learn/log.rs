@@ -22,7 +22,7 @@ const MOST_LINES: usize = 20_000;
 
 #[derive(Clone, Debug)]
 pub struct Line {
-    /// A sentence, or the [`chat::opening`] of a dialogue.
+    /// A sentence, or the [`chat::transcript`] of a dialogue.
     pub text: String,
     /// None for no call, or for several, which are not learned.
     pub tool: Option<String>,
@@ -40,23 +40,23 @@ pub struct Line {
     pub stands_for: f32,
 }
 
-/// For each reason, how many lines it cost and the place of the first.
-pub type Skipped = BTreeMap<String, (u32, (usize, usize))>;
+/// For each cause, how many lines have it and the place of the first.
+pub type Counts = BTreeMap<String, (u32, (usize, usize))>;
 
 #[derive(Debug, Default)]
 pub struct Log {
     pub files: Vec<PathBuf>,
     /// Each different line once, the latest first.
     pub lines: Vec<Line>,
-    pub skipped: Skipped,
+    pub skipped: Counts,
     /// How many lines there were in all.
     pub total: u32,
     pub fingerprint: u64,
     places: HashMap<u64, usize>,
 }
 
-pub fn skip(skipped: &mut Skipped, reason: impl Into<String>, count: u32, place: (usize, usize)) {
-    let (all, first) = skipped.entry(reason.into()).or_insert((0, place));
+pub fn count_lines(counts: &mut Counts, cause: impl Into<String>, count: u32, place: (usize, usize)) {
+    let (all, first) = counts.entry(cause.into()).or_insert((0, place));
     (*all, *first) = (*all + count, place.min(*first));
 }
 
@@ -88,7 +88,7 @@ impl Log {
             self.total += 1;
             match record.ok_or("is not JSON, or was cut off").and_then(|record| Line::all_in(&record, (file, number))) {
                 Ok(lines) => lines.into_iter().for_each(|line| self.add(line)),
-                Err(reason) => skip(&mut self.skipped, reason, 1, (file, number)),
+                Err(reason) => count_lines(&mut self.skipped, reason, 1, (file, number)),
             }
         })
     }
@@ -123,7 +123,7 @@ impl Log {
                 self.places.insert(key, at);
                 self.lines.push(line);
             } else {
-                skip(
+                count_lines(
                     &mut self.skipped,
                     format!("is older than the latest {MOST_LINES} different lines"),
                     line.count,
@@ -172,19 +172,17 @@ fn fixture(record: &Value) -> Result<Point, &'static str> {
     Ok((text.into(), calls.ok_or("has no `tool`; write `\"tool\": null` for no call")?, status == Some("needs_args")))
 }
 
-/// Each point at which the model answered the user, up to its first call.
+/// Each point at which the model answered the user.
 fn points_of(messages: &[Message]) -> Result<Vec<Point>, &'static str> {
-    let mut points = Vec::new();
-    for (at, answer) in messages.iter().enumerate() {
-        if let (Message::Assistant { text, calls }, Some(opening)) = (answer, chat::opening(&messages[..at])) {
-            let is_early = calls.is_empty() && (chat::asks(text) || chat::first_turn(&opening).1);
-            points.push((opening, calls.clone(), is_early));
-        }
-        if !answer.calls().is_empty() || at > LONGEST_TEXT {
-            break;
-        }
-    }
-    if points.is_empty() { Err("is a chat that opens with no short text and an answer to it") } else { Ok(points) }
+    const MOST_MESSAGES: usize = 200;
+    let point = |(at, answer): (usize, &Message)| {
+        let Message::Assistant { text, calls } = answer else { return None };
+        let transcript = chat::transcript(&messages[..at])?;
+        let is_early = calls.is_empty() && chat::is_early(&transcript, text);
+        Some((transcript, calls.clone(), is_early))
+    };
+    let points: Vec<_> = messages.iter().enumerate().take(MOST_MESSAGES).filter_map(point).collect();
+    if points.is_empty() { Err("is a chat with no short text that the model answered") } else { Ok(points) }
 }
 
 /// Without a `timezone`, the offset of `now` is the speaker's.

@@ -2,12 +2,13 @@
 
 use smallvec::SmallVec;
 
+use super::capitals::Capitals;
 use super::gate::{self, Features};
 use super::repeats;
 use crate::analysis::{Analysis, Context};
 use crate::catalog::aliases::{self, Alias, Told};
 use crate::catalog::{Catalog, Lessons, ToolId};
-use crate::judge::{BoundCall, Candidate, Command, Judge, Refusal, Support};
+use crate::judge::{BoundCall, Candidate, Command, Doubt, Judge, Refusal, Support};
 use crate::text::Span;
 use crate::tiers::fuzzy::{Memo, Student, Syllabus};
 
@@ -24,6 +25,7 @@ const LEAST_CHANCE: f32 = 0.1;
 pub struct Models {
     student: Student,
     judge: Judge,
+    capitals: Capitals,
 }
 
 /// A call that the judge has not ruled out.
@@ -31,6 +33,8 @@ pub struct Trial {
     pub call: BoundCall,
     pub reading: u64,
     pub features: Features,
+    /// Each kind once.
+    pub doubts: SmallVec<[(Doubt, Span); 6]>,
 }
 
 impl Models {
@@ -55,9 +59,9 @@ impl Models {
         }
         let (student, judge) = rayon::join(
             || Student::train(&syllabus, catalog, context, memo),
-            || Judge::new(catalog, &syllabus.lessons, context),
+            || Judge::strict(catalog, &syllabus.lessons, context),
         );
-        Self { student, judge }
+        Self { student, judge, capitals: Capitals::new(&told, catalog) }
     }
 
     /// The calls that the sentence may ask for, and the judge's reason if it has ruled out the likeliest.
@@ -76,14 +80,18 @@ impl Models {
                 hits,
                 mended: &[],
             };
-            let review = self.judge.review_learned(catalog, command, candidate);
+            let mut review = self.judge.review_learned(catalog, command, candidate);
             if let Some((doubt, words)) = review.doubts.iter().find(|(doubt, _)| doubt.is_absolute()) {
                 return (trials, Some(review.refusal_for(*doubt, *words)));
             }
             let calls = Judge::bind(catalog, tool, &review.candidate.arguments, analysis, hits).unwrap_or_default();
-            if let Some(call) = calls.into_inner().ok().map(|[call]| call).filter(BoundCall::is_complete) {
+            if let Some(mut call) = calls.into_inner().ok().map(|[call]| call).filter(BoundCall::is_complete) {
+                self.capitals.apply(&mut call, catalog);
+                review.doubts.sort_by_key(|(doubt, _)| *doubt as usize);
+                review.doubts.dedup_by_key(|(doubt, _)| *doubt);
                 let features = gate::features(&guess, &review, &self.student, &self.judge[tool], catalog, analysis);
-                trials.push(Trial { reading: repeats::reading_of(&catalog[tool], &call.bound.args), call, features });
+                let reading = repeats::reading_of(&catalog[tool], &call.bound.args);
+                trials.push(Trial { call, reading, features, doubts: review.doubts });
             }
         }
         (trials, None)

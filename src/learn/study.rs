@@ -6,12 +6,12 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::entries::{self, Entry, OwnAnswer};
-use super::gate::Gate;
-use super::log::{Line, Log};
+use super::gate::{Case, Gate};
+use super::log::{Counts, Line, Log, count_lines};
 use super::models::{Models, Trial};
 use super::promise::{self, Answer, Thresholds};
 use super::repeats::{Repeats, Votes};
-use super::{Forecast, Surrogate, Suspect};
+use super::{Forecast, Note, Surrogate, Suspect};
 use crate::analysis::{Analysis, Context};
 use crate::args::Args;
 use crate::catalog::aliases::Told;
@@ -40,9 +40,11 @@ struct Outcome<'a> {
     /// None for an everyday sentence that is for no tool.
     entry: Option<&'a Entry>,
     sentence: u64,
-    /// Each with the votes on it, and whether it is right.
-    trials: Vec<(Trial, Votes, bool)>,
+    cases: Vec<Case>,
 }
+
+/// A held-out line, with its surest call and the confidence of that.
+type HeldOut<'a> = (&'a Entry, Option<(&'a Case, f32)>);
 
 struct Course<'a> {
     catalog: &'a Catalog,
@@ -80,8 +82,7 @@ pub fn study(
     let outcomes: Vec<_> =
         (0..FOLDS).into_par_iter().flat_map(|fold| course.hold_out(fold, &entries, &repeats)).collect();
     let fit = |keeps: &dyn Fn(&Outcome) -> bool| {
-        let trials = outcomes.iter().filter(|outcome| keeps(outcome)).flat_map(|outcome| &outcome.trials);
-        Gate::fit(trials.map(|(trial, votes, is_right)| (&trial.features, *votes, *is_right)))
+        Gate::fit(outcomes.iter().filter(|outcome| keeps(outcome)).flat_map(|outcome| &outcome.cases))
     };
     // A gate, too, is tried only on lines that it has not seen. The last has seen all.
     let mut gates: Vec<_> =
@@ -90,13 +91,13 @@ pub fn study(
         .iter()
         .filter_map(|outcome| Some((outcome.entry?, outcome.best(&gates[lot(outcome.sentence, 1, FOLDS) as usize]))))
         .collect();
-    let answer = |(entry, best): &(&Entry, Option<(&Trial, f32, bool)>)| {
-        let (trial, confidence, is_right) = best.filter(|_| entry.own.is_none())?;
+    let answer = |(entry, best): &HeldOut| {
+        let (case, confidence) = best.filter(|_| entry.own.is_none())?;
         let verifies = lot(entry.opener, 2, VERIFYING) == 0;
         Some(Answer {
-            tool: trial.call.tool,
+            tool: case.trial.call.tool,
             confidence,
-            is_right,
+            is_right: case.is_right,
             weight: repeats.weight(entry),
             stands_for: entry.line.stands_for / entry.line.count as f32,
             verifies,
@@ -109,10 +110,18 @@ pub fn study(
         .or_else(|| promise::keep(&answers, goal.precision));
 
     let place = |(file, line): (usize, usize)| format!("{}:{line}", log.files[file].display());
+    let notes = |counts: &Counts| {
+        let note = |(about, (lines, first)): (&String, &(u32, _))| Note {
+            about: about.clone(),
+            lines: *lines,
+            first: place(*first),
+        };
+        counts.iter().map(note).collect()
+    };
     let mut forecast = Forecast {
         lines: log.total,
-        skipped: log.skipped.iter().map(|(reason, (count, first))| (reason.clone(), *count, place(*first))).collect(),
-        unexplained: course.count_unexplained(),
+        skipped: notes(&log.skipped),
+        unexplained: notes(&course.unexplained()),
         precision: goal.precision,
         suspects: suspects(&held_out, catalog, &place),
         ..Forecast::default()
@@ -123,13 +132,11 @@ pub fn study(
 }
 
 impl Outcome<'_> {
-    /// Its surest call, with that confidence and whether it is right.
-    fn best(&self, gate: &Gate) -> Option<(&Trial, f32, bool)> {
-        let weighed = self
-            .trials
-            .iter()
-            .map(|(trial, votes, is_right)| (trial, gate.confidence(&trial.features, *votes), *is_right));
-        weighed.max_by(|a, b| a.1.total_cmp(&b.1))
+    /// Its surest call and the confidence of that, unless a doubt refuses it.
+    fn best(&self, gate: &Gate) -> Option<(&Case, f32)> {
+        let weighed = self.cases.iter().map(|case| (case, gate.confidence(&case.trial.features, case.votes)));
+        let best = weighed.max_by(|a, b| a.1.total_cmp(&b.1));
+        best.filter(|(case, _)| gate.precedents.objection(&case.trial).is_none())
     }
 }
 
@@ -153,19 +160,27 @@ impl<'a> Course<'a> {
         Self { catalog, context, memo, names: names.into_iter().collect(), classes, taught, refused }
     }
 
-    fn told(&self, keeps: impl Fn(u64) -> bool) -> Vec<Told<'_>> {
-        let known = self.taught.iter().filter(|(entry, _)| keeps(entry.opener) && entry.args.is_some());
-        known
-            .filter_map(|(entry, sentence)| {
-                Some(Told { tool: entry.tool?, sentence, alignment: entry.alignment.clone() })
-            })
-            .collect()
+    /// The entries that have a call and its arguments.
+    fn told(&self, keeps: impl Fn(u64) -> bool) -> impl Iterator<Item = (&Entry, Told<'_>)> {
+        let known = self.taught.iter().filter(move |(entry, _)| keeps(entry.opener) && entry.args.is_some());
+        known.filter_map(|(entry, sentence)| {
+            Some((*entry, Told { tool: entry.tool?, sentence, alignment: entry.alignment.clone() }))
+        })
     }
 
-    fn count_unexplained(&self) -> u32 {
-        let mut told = self.told(|_| true);
+    /// For each param, the lines in which no words stand for its value.
+    fn unexplained(&self) -> Counts {
+        let (entries, mut told): (Vec<_>, Vec<_>) = self.told(|_| true).unzip();
         Models::explain(&mut told, self.catalog, self.context);
-        told.iter().filter(|line| !line.alignment.unexplained.is_empty()).count() as u32
+        let mut counts = Counts::new();
+        for (Entry { line, .. }, told) in entries.into_iter().zip(told) {
+            let tool = &self.catalog[told.tool];
+            for (param, _) in told.alignment.unexplained {
+                let param = format!("`{}` of `{}`", tool.signature.params[param].name, tool.name);
+                count_lines(&mut counts, param, line.count, line.place);
+            }
+        }
+        counts
     }
 
     /// Models that have seen all but `fold`.
@@ -182,7 +197,7 @@ impl<'a> Course<'a> {
         sentences.sort_unstable();
         let unrelated = unrelated().filter(|text| keeps(hash_text(text))).collect();
         let syllabus = Syllabus { classes: &self.classes, sentences, unrelated, lessons: Vec::new() };
-        Models::train(syllabus, self.told(keeps), self.catalog, self.context, self.memo)
+        Models::train(syllabus, self.told(keeps).map(|(_, told)| told).collect(), self.catalog, self.context, self.memo)
     }
 
     fn hold_out<'e>(&self, fold: u64, entries: &'e [Entry], repeats: &Repeats) -> Vec<Outcome<'e>> {
@@ -193,15 +208,15 @@ impl<'a> Course<'a> {
             let judged = |trial: Trial| {
                 let (votes, is_right) =
                     (repeats.votes(entry.sentence, trial.reading, Some(entry.reading)), entry.agrees_with(&trial.call));
-                (trial, votes, is_right)
+                Case { trial, votes, is_right }
             };
-            Outcome { entry: Some(entry), sentence: entry.opener, trials: trials.into_iter().map(judged).collect() }
+            Outcome { entry: Some(entry), sentence: entry.opener, cases: trials.into_iter().map(judged).collect() }
         };
         // A log may have no sentence that is for no tool, and the gate must still learn to refuse those.
         let try_unrelated = |text: &str| {
             let trials = models.trials(self.catalog, &Analysis::new(text, self.context)).0;
-            let doubtful = trials.into_iter().map(|trial| (trial, Votes::default(), false));
-            Outcome { entry: None, sentence: hash_text(text), trials: doubtful.collect() }
+            let doubtful = trials.into_iter().map(|trial| Case { trial, votes: Votes::default(), is_right: false });
+            Outcome { entry: None, sentence: hash_text(text), cases: doubtful.collect() }
         };
         let is_checkable = |entry: &&Entry| is_held(entry.opener) && (entry.tool.is_none() || entry.args.is_some());
         let mut outcomes: Vec<_> = entries.par_iter().filter(is_checkable).map(try_entry).collect();
@@ -240,28 +255,20 @@ impl Forecast {
     }
 }
 
-fn suspects(
-    held_out: &[(&Entry, Option<(&Trial, f32, bool)>)],
-    catalog: &Catalog,
-    place: &dyn Fn((usize, usize)) -> String,
-) -> Vec<Suspect> {
+fn suspects(held_out: &[HeldOut], catalog: &Catalog, place: &dyn Fn((usize, usize)) -> String) -> Vec<Suspect> {
     let describe = |name: &str, args: &Args| format!("{name} {}", serde_json::Value::from(args.clone()));
-    let mut wrong: Vec<_> = held_out
-        .iter()
-        .filter_map(|(entry, best)| {
-            best.filter(|(_, confidence, is_right)| !is_right && *confidence >= SUSPICIOUS).map(|best| (entry, best))
-        })
-        .collect();
-    wrong.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
-    let suspect = |(entry, (trial, ..)): (&&Entry, (&Trial, f32, bool))| Suspect {
-        place: place(entry.line.place),
-        text: entry.line.text.clone(),
-        logged: entry
-            .line
-            .tool
-            .as_ref()
-            .map_or("no call".into(), |name| describe(name, &entry.line.args.clone().unwrap_or_default())),
-        expected: describe(&catalog[trial.call.tool].name, &trial.call.bound.args),
+    let answered = held_out.iter().filter_map(|(entry, best)| Some((&entry.line, (*best)?)));
+    let mut wrong: Vec<_> =
+        answered.filter(|(_, (case, confidence))| !case.is_right && *confidence >= SUSPICIOUS).collect();
+    wrong.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
+    let suspect = |(line, (case, _)): (&Line, (&Case, f32))| {
+        let logged = line.tool.as_ref().map(|name| describe(name, &line.args.clone().unwrap_or_default()));
+        Suspect {
+            place: place(line.place),
+            text: line.text.clone(),
+            logged: logged.unwrap_or("no call".into()),
+            expected: describe(&catalog[case.trial.call.tool].name, &case.trial.call.bound.args),
+        }
     };
     wrong.into_iter().map(suspect).collect()
 }

@@ -112,13 +112,13 @@ fn by_registry(search: &Search) -> Finding {
     let router = search.cascade.router;
     let unsure = || (Tier::Fuzzy, Err(Refusal::because(Reason::LowConfidence)));
     let is_described = |call: &BoundCall| router.judge[call.tool].has_description_alone();
-    if router.has_log && router.judge.has_descriptions_alone() {
+    if search.cascade.has_log() && router.judge.has_descriptions_alone() {
         let (tier, verdict) = unsure();
         return Finding { tier, verdict, is_final: false };
     }
     let (tier, verdict) = search.run();
-    let calls = verdict.as_ref().map_or_else(|refusal| &refusal.proposed, |calls| calls);
-    let (tier, verdict) = if router.has_log && tier == Tier::Fuzzy && calls.iter().any(is_described) {
+    let calls = verdict.as_ref().unwrap_or_else(|refusal| &refusal.proposed);
+    let (tier, verdict) = if search.cascade.has_log() && tier == Tier::Fuzzy && calls.iter().any(is_described) {
         unsure()
     } else {
         (tier, verdict)

@@ -40,7 +40,6 @@ pub struct Router {
     pub forecast: Option<Forecast>,
     regex: RegexTier,
     fuzzy: FuzzyTier,
-    /// A log sets the standard, so a description alone then earns no call.
     has_log: bool,
     surrogate: Option<Surrogate>,
 }

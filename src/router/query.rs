@@ -7,6 +7,7 @@ use super::Router;
 use crate::analysis::Context;
 use crate::catalog::ToolId;
 use crate::grammar::{KnownLists, Lists};
+use crate::registry::spec::Learn;
 use crate::tiers::{Scope, Tier};
 use crate::values::Present;
 
@@ -22,6 +23,8 @@ pub struct Query {
     pub lists_text: String,
     pub max_tier: Option<Tier>,
     pub explain: bool,
+    /// The sentence was meant for an application's own model.
+    pub is_proxied: bool,
     /// For the prompt, which shows no values of tools that these may not call.
     pub roles: Vec<String>,
 }
@@ -53,6 +56,12 @@ impl Cascade<'_> {
 
     pub fn scope(&self) -> Scope<'_> {
         Scope { catalog: &self.router.catalog, judge: &self.router.judge, only: self.query.only.as_deref() }
+    }
+
+    /// Whether a log sets the standard, so that a description alone earns no call. The proxy's own log counts.
+    pub(super) fn has_log(&self) -> bool {
+        let learns = || self.router.llm.as_ref().is_some_and(|llm| llm.learn == Learn::Auto);
+        self.router.has_log || self.query.is_proxied && learns()
     }
 
     pub fn has_llm(&self) -> bool {

@@ -16,6 +16,12 @@ impl Router {
         self.catalog.find(tool).is_none_or(|tool| self.catalog[tool].signature.has_secrets())
     }
 
+    /// Whether the sentence has the name of a secret param, or of its tool.
+    pub(super) fn names_secret(&self, sentence: &Sentence) -> bool {
+        let mut tools = self.catalog.tools.iter().filter(|tool| tool.signature.has_secrets());
+        tools.any(|tool| says(sentence, &tool.name) || names_secret(sentence, &tool.signature.params))
+    }
+
     pub fn masked(&self, tool: &str, args: &Args) -> MaskedArgs {
         self.catalog.find(tool).map(|tool| self.catalog[tool].signature.masked(args)).unwrap_or_default()
     }
@@ -31,12 +37,10 @@ impl Cascade<'_> {
         }
         let analysis = Analysis::new(text, self.context());
         let sentence = &analysis.sentence;
-        let is_named = |tool: &Tool| says(sentence, &tool.name) || names_secret(sentence, &tool.signature.params);
         let reading = self.router.fuzzy.read(&analysis, self.scope(), &[]);
         let spans = analysis.clauses().iter().map(|clause| clause.body).chain([sentence.whole()]);
         let is_plausible = |(tool, chance): (ToolId, f32)| chance >= PLAUSIBLE && has_secrets(&&catalog[tool]);
-        catalog.tools.iter().filter(has_secrets).any(is_named)
-            || spans.flat_map(|span| reading.tools(span, RANKED)).any(is_plausible)
+        self.router.names_secret(sentence) || spans.flat_map(|span| reading.tools(span, RANKED)).any(is_plausible)
     }
 }
 

@@ -72,16 +72,17 @@ impl Router {
     }
 
     fn own_answer(&self, line: &Line) -> OwnAnswer {
-        let query = Query { now: line.now, zone: line.zone.clone(), ..Query::default() };
+        let query = Query { now: line.now, zone: line.zone.clone(), is_proxied: true, ..Query::default() };
         let cascade = self.cascade(&query);
-        // A line for a tool that has no secrets is known to hold none.
-        if line.tool.as_ref().is_none_or(|tool| self.has_secrets(tool)) && cascade.may_hold_secret(&line.text) {
+        // The call of a tool that has no secrets accounts for its sentence, unless that names one.
+        let is_unaccounted = line.tool.as_ref().is_none_or(|tool| self.has_secrets(tool));
+        let sentence = Sentence::new(&line.text);
+        if self.names_secret(&sentence) || is_unaccounted && cascade.may_hold_secret(&line.text) {
             return OwnAnswer::Secret;
         }
-        if chat::first_turn(&line.text).1 {
+        if chat::first_turn(&line.text).is_some() {
             return OwnAnswer::Nothing;
         }
-        let sentence = Sentence::new(&line.text);
         let is_refused = self.fuzzy.is_out_of_scope(&sentence)
             || line
                 .tool
@@ -103,8 +104,8 @@ impl Router {
 }
 
 impl Cascade<'_> {
-    /// The call that a log has taught for the [`chat::opening`] of a dialogue.
-    pub fn answer_opening(&self, opening: &str) -> Option<BoundCall> {
-        self.router.surrogate.as_ref()?.answer(&Analysis::new(opening, self.context()), self.scope()).ok()
+    /// The call that a log has taught for the [`chat::transcript`] of a dialogue.
+    pub fn answer_dialogue(&self, transcript: &str) -> Option<BoundCall> {
+        self.router.surrogate.as_ref()?.answer(&Analysis::new(transcript, self.context()), self.scope()).ok()
     }
 }

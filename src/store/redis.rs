@@ -55,7 +55,10 @@ impl Redis {
             error.downcast_ref().is_some_and(is_down) || error.is::<tokio::time::error::Elapsed>()
         };
         match self.ping().await {
-            Err(error) if is_away(&error) => Ok(tracing::warn!("Redis does not answer, and is tried again: {error}")),
+            Err(error) if is_away(&error) => {
+                tracing::warn!("Redis does not answer, and is tried again: {error}");
+                Ok(())
+            }
             outcome => outcome,
         }
     }

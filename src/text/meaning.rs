@@ -118,6 +118,8 @@ pub enum Meaning {
     FieldOf(Aspect),
     /// Says that something is about to be done: "I will call", 我来查.
     Promise,
+    /// Ends a conversation: "that's all", 没别的了.
+    Closing,
     /// A model's question that any request would answer: "anything else", 可以帮.
     OpenOffer,
     /// A model asks for something without a question mark: "please provide".
@@ -304,6 +306,7 @@ impl Meaning {
                 | Progress
                 | Target
                 | Means
+                | Closing
                 | OpenOffer
                 | AsksFor
                 | Difference

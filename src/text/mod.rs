@@ -15,6 +15,6 @@ pub use cues::Cues;
 pub use fold::{Folded, is_unspaced, sounds_like};
 pub use lexicon::look_up;
 pub use meaning::{Aspect, Code, DayPart, Holiday, Meaning, Unit};
-pub use sentence::{LONGEST_TEXT, Sentence, Span};
+pub use sentence::{LONGEST_TEXT, MODEL_MARK, Sentence, Span, USER_MARK};
 pub use spelling::{Speller, Tolerance, mended_word};
 pub use token::{Token, TokenKind, hash_pair, hash_text, stem};

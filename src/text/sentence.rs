@@ -7,6 +7,9 @@ use super::{Cues, Meaning, Token, TokenKind, hash_text, lexicon, stem};
 
 /// The most bytes that are read as a sentence.
 pub const LONGEST_TEXT: usize = 16 << 10;
+/// Where a dialogue is read as one text, these open its turns.
+pub const USER_MARK: char = '¶';
+pub const MODEL_MARK: char = '§';
 
 /// A run of tokens, by index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -243,6 +246,17 @@ impl<'a> Sentence<'a> {
             at = bytes.end;
         }
         text + &self.original[at..]
+    }
+
+    /// For each token of a dialogue, how many turns come after its own. Empty for a single turn.
+    pub fn turns_back(&self) -> Vec<u8> {
+        let opens_turn = |token: &Token| token.is(USER_MARK) || token.is(MODEL_MARK);
+        let mut later = self.tokens.iter().filter(|token| opens_turn(token)).count();
+        let back = |token: &Token| {
+            later -= usize::from(opens_turn(token));
+            later.min(4) as u8
+        };
+        if self.original.contains(USER_MARK) { self.tokens.iter().map(back).collect() } else { Vec::new() }
     }
 
     /// Whether one word ends and another begins before token `index`. `nginx-2` is one word.

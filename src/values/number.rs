@@ -16,7 +16,15 @@ pub fn quantity(c: &mut Cursor) -> Option<f64> {
             c.glued() && c.at > 0 && matches!(c.sentence.tokens[c.at - 1].kind, TokenKind::Digits | TokenKind::Word);
         (!joins && c.mark('-').is_some() && c.glued()).then_some(())
     };
-    let negative = c.attempt(dash).is_some() || c.eat(Minus).is_some();
+    // The sign of -$50 stands before its symbol.
+    let precedes_symbol = |mut before: Cursor| {
+        before.at = before.at.checked_sub(2)?;
+        dash(&mut before)
+            .and(before.token())
+            .filter(|symbol| symbol.has(Cues::UNIT) && !symbol.is_alphanumeric())
+            .map(drop)
+    };
+    let negative = c.attempt(dash).or_else(|| c.eat(Minus)).or_else(|| precedes_symbol(*c)).is_some();
     c.mark('+');
     let position = c.attempt(|c| ordinal(c).filter(|_| !c.sees(Plus)));
     let amount = position

@@ -36,6 +36,7 @@ fn numbers() {
         ("3/4", 0.75),
         ("1½", 1.5),
         ("minus three point five", -3.5),
+        ("-$50", -50.0),
         ("a hundred and sixty-one", 161.0),
         ("two hundred thousand and five", 200_005.0),
         ("two and a half million", 2.5e6),

@@ -234,7 +234,7 @@ impl When {
     /// The day of the month, if it names no more of a date than that: "the 9th".
     pub fn bare_day(&self) -> Option<i8> {
         let written = self.written.filter(|written| written.month.is_none())?;
-        (Self { written: None, ..self.day_only() } == Self::default()).then_some(written.day as i8)
+        (Self { written: None, ..self.day_only() } == Self::default()).then_some(written.day)
     }
 
     /// This day in the period that was named `earlier`: 下周, and then 周三.

@@ -64,7 +64,7 @@ fn anthropic() {
             && last.head.contains("anthropic-version")
     );
     assert!(last.body["max_tokens"].is_u64() && last.body["tools"][0]["input_schema"].is_object());
-    assert_eq!(last.body["messages"][1]["content"], json!([call]));
+    assert_eq!(last.body["messages"][1]["content"], json!([{"type": "thinking", "thinking": "…"}, call]));
     assert_eq!(
         [&last.body["messages"][2]["content"][0]["tool_use_id"], &last.body["messages"][2]["content"][0]["is_error"]],
         [&json!("t1"), &json!(true)]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Daemon, Folder, NOW, eventually, summary};
 
-const TOOLS: &str = "
+pub const TOOLS: &str = "
 learn_from: [calls.jsonl]
 timezone: Asia/Shanghai
 fuzzy: {precision: 0.95}
@@ -98,6 +98,28 @@ fn a_log_teaches_whole_calls_and_what_to_leave_alone() {
 }
 
 #[test]
+fn a_doubt_that_the_log_never_raises_refuses_the_call() {
+    gives_no_call(
+        &folder(TOOLS, &as_log(&calls())).serve(&[]),
+        &[
+            "cancel a hotel in Oslo",
+            "I found a hotel in Oslo",
+            "find a hotel in Oslo and order a pizza",
+            "find a hotel in Oslo if it is sunny",
+            "find a hotel in Oslo for 3 nights",
+            "find a restaurant in Oslo until tomorrow",
+        ],
+    );
+}
+
+#[test]
+fn new_names_get_the_capitals_that_the_log_gives() {
+    let mut lines = calls();
+    lines.iter_mut().for_each(|line| line["text"] = line["text"].as_str().unwrap().to_lowercase().into());
+    folder(TOOLS, &as_log(&lines)).serve(&[]).expect(&[("find a hotel in bergen", "stay city=Bergen")]);
+}
+
+#[test]
 fn check_says_what_to_expect_and_what_was_skipped() {
     let mut lines = calls();
     lines.push(line("please find a hotel in Oslo".into(), Some("eat"), json!({"city": "Oslo"})));
@@ -111,6 +133,7 @@ fn check_says_what_to_expect_and_what_was_skipped() {
         "skipped 60 lines: it calls `retired`, which the registry lacks",
         "skipped 1 line: it may hold a secret",
         "skipped 1 line: it has arguments that `eat` does not take",
+        "no words stand for `level` of `vague`",
         "calls.jsonl:487: \"please find a hotel in Oslo\" has eat",
     ] {
         assert!(ran.out.contains(words), "{words}\n{}", ran.out);
@@ -131,10 +154,10 @@ fn a_log_that_is_too_small_adds_no_answers_however_often_it_is_repeated() {
 
 #[test]
 fn the_registry_outranks_the_log() {
-    let own = "  - {name: ask, params: {city: string}, templates: ['get me a hotel in {city}']}\nout_of_scope: [find a hotel in Oslo]\n";
+    let own = "  - {name: ask, params: {city: string}, templates: ['get me a hotel in {city}']}\nout_of_scope: [show me a cheap restaurant in Oslo]\n";
     let daemon = folder(&[TOOLS, own].concat(), &as_log(&calls())).serve(&[]);
     daemon.expect(&[("get me a hotel in Lima", "ask city=Lima"), ("find a hotel in Lima", "stay city=Lima")]);
-    gives_no_call(&daemon, &["find a hotel in Oslo"]);
+    gives_no_call(&daemon, &["show me a cheap restaurant in Oslo"]);
 }
 
 #[test]

@@ -20,6 +20,8 @@ mod llm;
 mod logs;
 mod once;
 mod products;
+mod providers;
+mod proxy;
 mod regex;
 mod released;
 mod reload;

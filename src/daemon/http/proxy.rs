@@ -69,7 +69,7 @@ async fn handle(
     let query = Request { now: header(NOW), timezone: header(TIMEZONE), ..Request::default() }
         .query(&router)
         .map_err(refuse)?;
-    let query = Query { max_tier: Some(Tier::Fuzzy), roles: grant.roles().to_vec(), ..query };
+    let query = Query { max_tier: Some(Tier::Fuzzy), roles: grant.roles().to_vec(), is_proxied: true, ..query };
     let mut observer = None;
     if let Some(request) = ModelRequest::parse(api, &body) {
         match service.take_request(&request, router, query, grant.require_host("").is_ok()) {

@@ -79,7 +79,9 @@ impl Review<'_> {
             sentence.is_han(at) && !sentence.has(at, Cues::FILLER)
                 || sentence.has(sentence.phrase_start(at), Cues::QUOTING | Cues::COURTESY)
         };
-        splits_value || is_inner && is_tight()
+        // The "s" of "Bob's".
+        let is_ending = at == text.start && at > 1 && sentence.word(at) == "s" && !sentence.tokens[at].spaced;
+        splits_value || is_ending || is_inner && is_tight()
     }
 
     /// 搜下…, 备注一下… and 两袋… leave these characters to the words before.

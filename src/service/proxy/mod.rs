@@ -87,8 +87,8 @@ impl Service {
         let (router, roles) = (cascade.router, &cascade.query.roles[..]);
         let keeper = Gatekeeper { router, roles, context: cascade.context() };
         let learned = || {
-            let opening = chat::opening(messages).filter(|opening| chat::first_turn(opening).1)?;
-            Some(Plan::new(router, Some(Tier::Fuzzy), vec![cascade.answer_opening(&opening)?], &opening))
+            let transcript = chat::transcript(messages).filter(|all| chat::first_turn(all).is_some())?;
+            Some(Plan::new(router, Some(Tier::Fuzzy), vec![cascade.answer_dialogue(&transcript)?], &transcript))
         };
         let plan = dialogue::replay(messages, cascade, keeper).filter(|plan| plan.gaps.is_empty()).or_else(learned)?;
         // `tool_calls` has no way to say that one must follow another.
@@ -106,6 +106,13 @@ impl Service {
         };
         let calls = plan.calls.iter().map(offered).collect::<Option<_>>()?;
         Some((plan, calls))
+    }
+
+    /// Without learning, the proxy leaves nothing on disk.
+    pub fn save_ledger(&self) {
+        if self.router().is_learning() {
+            self.ledger.save();
+        }
     }
 
     pub fn count_forwarded(&self) {

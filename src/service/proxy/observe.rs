@@ -69,20 +69,23 @@ impl Observer {
         if self.own.is_some() {
             ledger.save();
         }
-        let opening = chat::opening(&self.messages);
+        let transcript = chat::transcript(&self.messages);
         let (Some(Message::User(Some(latest))), notebook) = (self.messages.last(), &self.service.loader.notebook)
         else {
             return;
         };
         let asked_for_secret = || matches!(self.messages.iter().nth_back(1), Some(Message::Assistant { text, .. }) if chat::asks(text) && cascade.may_hold_secret(text));
+        // A tool that the registry lacks may have secrets too.
+        let mut earlier = self.messages.iter().flat_map(Message::calls).map(|(name, _)| tool_named(name, catalog));
         if tools().any(|tool| catalog[tool].signature.has_secrets())
-            || cascade.may_hold_secret(opening.as_ref().unwrap_or(latest))
+            || earlier.any(|tool| tool.is_none_or(|tool| catalog[tool].signature.has_secrets()))
+            || cascade.may_hold_secret(transcript.as_ref().unwrap_or(latest))
             || asked_for_secret()
         {
             return;
         }
-        if let Some(opening) = &opening {
-            let mut line = self.fixture(opening, answer, &cascade);
+        if let Some(transcript) = &transcript {
+            let mut line = self.fixture(transcript, answer, &cascade);
             line["sampled"] = self.share.into();
             notebook.add(Page::Traffic, &line);
         }
@@ -112,7 +115,7 @@ impl Observer {
             None => json!({"tool": name}),
         };
         let mut fixture = match &answer.calls[..] {
-            [] if chat::asks(&answer.text) || chat::first_turn(text).1 => json!({"tool": null, "status": "needs_args"}),
+            [] if chat::is_early(text, &answer.text) => json!({"tool": null, "status": "needs_args"}),
             [] => json!({"tool": null}),
             [only] => call(only),
             several => json!({"calls": several.iter().map(call).collect::<Vec<_>>()}),

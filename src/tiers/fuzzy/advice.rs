@@ -26,7 +26,12 @@ impl FuzzyTier {
             let own: Vec<_> = lessons.examples.iter().map(|example| &example.text).chain(&lessons.keywords).collect();
             if own.len() < ENOUGH && lessons.templates.is_empty() && lessons.patterns.is_empty() && !is_logged(class) {
                 let problem = Problem::warning(tool.place, format!("`{}` has too little to learn from", tool.name));
-                problems.add(problem.help("add five to ten `examples`; until then most of its sentences need the LLM"));
+                let cause = if tool.signature.has_secrets() { "no log teaches a tool with secrets, so " } else { "" };
+                problems.add(
+                    problem.help(format!(
+                        "{cause}add five to ten `examples`; until then most of its sentences need the LLM"
+                    )),
+                );
             }
             let mut confused = HashMap::<usize, Vec<&String>>::default();
             for text in &own {

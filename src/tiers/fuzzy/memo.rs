@@ -8,9 +8,11 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use parking_lot::Mutex;
 
-/// Each model, and whether this load has wanted it.
+/// A model, and whether this load has wanted it.
+type Entry = (Arc<dyn Any + Send + Sync>, bool);
+
 #[derive(Default)]
-pub struct Memo(Mutex<HashMap<u64, (Arc<dyn Any + Send + Sync>, bool)>>);
+pub struct Memo(Mutex<HashMap<u64, Entry>>);
 
 impl Memo {
     pub fn key(input: impl Hash) -> u64 {

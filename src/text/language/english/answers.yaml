@@ -68,6 +68,10 @@ from_end: to last, last, from last, from the end, from the bottom, to the last
 promise: >-
   i will call, i'll call, i will use, i'll use, i will now, i'll now, i'm going to, i am going to, let me check, let me look,
   let me get, let me call, let me use, i'll check, i will check, i'll look, i will look, i'll get, i'll fetch, calling
+closing: >-
+  that's all, that is all, that'll be all, that will be all, that would be all, that's everything, that is everything,
+  all i need, all i needed, all i wanted, all for, that's it for, nothing else, nothing more, i'm done, we're done,
+  all set, i'm good, enough for, bye, goodbye
 open_offer: >-
   can i help, may i help, could i help, i can help, can i assist, may i assist, i can assist, can we help, can i do for you,
   i can do for you, anything else, something else i, what else can, need any more help, need more help, further assistance,

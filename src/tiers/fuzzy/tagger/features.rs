@@ -79,6 +79,7 @@ impl Observer<'_> {
             .iter()
             .map(|word| self.frame.seen(*word, self.own).next().map_or(0, |(_, count)| 1 + count.ilog(3).min(3)).into())
             .collect();
+        let turns = sentence.turns_back();
         let mut observed = Observed { tokens: Vec::with_capacity(32 * tokens.len()), ..Observed::default() };
         for index in 0..tokens.len() {
             let near =
@@ -137,6 +138,14 @@ impl Observer<'_> {
                     .filter(|hit| hit.span.is_some_and(|span| span.has(base + index)))
                     .map(|hit| hit.list.0.into()),
             );
+
+            // In a dialogue, who said it and when counts as much as the words do.
+            let turn = turns
+                .get(base + index)
+                .map(|back| hash_pair((*back).into(), sentence.tokens[0].is_alphanumeric().into()));
+            features.add(None, turn);
+            features.add(None, turn.map(|turn| hash_pair(turn, near(&shapes, 0))));
+            features.add(Some(-1), turn.map(|turn| hash_pair(turn, word(-1))));
 
             let solid = !tokens[index].is_pause();
             observed
