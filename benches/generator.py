@@ -7,7 +7,7 @@ import os
 import random
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -25,7 +25,7 @@ def program() -> str:
 
 
 def drive(mode: str, socket: Path, requests: Sequence[str | Json]) -> dict[str, float]:
-    """`median_us` and `p99_us`. A string stands for a request to route it."""
+    """`median_us`, `p99_us` and `worst_us`. A string stands for a request to route it."""
     bodies = ({"text": one} if isinstance(one, str) else one for one in requests)
     with tempfile.NamedTemporaryFile("w") as file:
         file.writelines(json.dumps(body, ensure_ascii=False) + "\n" for body in bodies)
@@ -36,6 +36,12 @@ def drive(mode: str, socket: Path, requests: Sequence[str | Json]) -> dict[str, 
 
 def each_us(daemon: Daemon, requests: Sequence[str | Json]) -> float:
     return drive("pipelined", daemon.socket, requests)["median_us"]
+
+
+def race(daemon: Daemon, texts: list[str], peer_us: Callable[[list[str]], float]) -> tuple[float, float]:
+    """Our time and the peer's, in the worst of five runs. They take turns, so a slow moment falls on both."""
+    runs = [(each_us(daemon, texts), peer_us(texts)) for _ in range(5)]
+    return min(runs, key=lambda run: run[1] / run[0])
 
 
 @contextmanager

@@ -100,6 +100,6 @@ fn one_by_one(mode: &str, socket: &str, lines: &str) -> Result<Value> {
 
 fn quantiles(mut times: Vec<Duration>) -> Value {
     times.sort_unstable();
-    let at = |share: f64| times[(times.len() as f64 * share) as usize].as_secs_f64() * 1e6;
-    json!({"median_us": at(0.5), "p99_us": at(0.99)})
+    let at = |share: f64| times[((times.len() as f64 * share) as usize).min(times.len() - 1)].as_secs_f64() * 1e6;
+    json!({"median_us": at(0.5), "p99_us": at(0.99), "worst_us": at(1.0)})
 }

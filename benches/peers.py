@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 import re
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -14,6 +13,7 @@ import fasttext
 import hassil
 import numpy
 import onnxruntime
+import pycrfsuite
 import semantic_router
 from huggingface_hub import hf_hub_download
 from semantic_router.encoders import DenseEncoder
@@ -22,6 +22,8 @@ from tokenizers import Tokenizer
 from daemon import Json
 
 MINILM = "Xenova/all-MiniLM-L6-v2"
+MARK = re.compile(r"\[([^\]]*)\]\(([\w, ]+)\)")
+PASSES = 5
 
 
 def mean_us(call: Callable[[str], object], texts: list[str]) -> float:
@@ -34,7 +36,15 @@ def mean_us(call: Callable[[str], object], texts: list[str]) -> float:
 
 
 def examples(tool: Json) -> list[str]:
-    return [re.sub(r"\[([^\]]*)\]\(\w+\)", r"\1", text) for text in tool["examples"]]
+    return [MARK.sub(r"\1", text) for text in marked_examples(tool)]
+
+
+def marked_examples(tool: Json) -> list[str]:
+    return [example["say"] if isinstance(example, dict) else example for example in tool.get("examples", [])]
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[\u4e00-\u9fff]|[a-z0-9_]+|\S", text.lower())
 
 
 class FastText:
@@ -52,29 +62,80 @@ class FastText:
 
     @staticmethod
     def line(text: str) -> str:
-        return " ".join(re.findall(r"[\u4e00-\u9fff]|[a-z0-9_]+|\S", text.lower())) + "\n"
+        return " ".join(words(text)) + "\n"
 
     def each_us(self, texts: list[str]) -> float:
         """Inside its C++ batch call, which is its fastest, and with the splitting into words left out."""
         lines = [self.line(text) for text in texts]
-        passes = [mean_us(lambda _: self.model.f.multilinePredict(lines, 1, 0.0, "strict"), [""]) for _ in range(11)]
-        return statistics.median(passes) / len(lines)
+        passes = [
+            mean_us(lambda _: self.model.f.multilinePredict(lines, 1, 0.0, "strict"), [""]) for _ in range(PASSES)
+        ]
+        return min(passes) / len(lines)
 
 
-def semantic_router_us(registry: Json, texts: list[str]) -> float:
-    """With all-MiniLM-L6-v2 in the process, on onnxruntime."""
+class WholeCalls:
+    """fastText names the tool, and that tool's CRFsuite model finds its arguments."""
+
+    def __init__(self, registry: Json) -> None:
+        self.fasttext = FastText(registry)
+        marked = [tool for tool in registry["tools"] if any(map(MARK.search, marked_examples(tool)))]
+        self.taggers = {f"__label__{tool['name']}": self.train(marked_examples(tool)) for tool in marked}
+
+    @classmethod
+    def train(cls, marked: list[str]) -> Any:
+        trainer = pycrfsuite.Trainer(verbose=False, params={"c1": 0.1, "c2": 0.1, "max_iterations": 50})
+        for example in marked:
+            parts = [*MARK.split(example), "", ""]
+            labelled = []
+            for outside, value, param in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+                labelled += [(word, "O") for word in words(outside)]
+                labelled += [(word, f"{'I' if at else 'B'}-{param}") for at, word in enumerate(words(value))]
+            trainer.append(cls.features([word for word, _ in labelled]), [label for _, label in labelled])
+        with tempfile.NamedTemporaryFile() as file:
+            trainer.train(file.name)
+            tagger = pycrfsuite.Tagger()
+            tagger.open(file.name)
+        return tagger
+
+    @staticmethod
+    def features(tokens: list[str]) -> Any:
+        """Each word with two neighbours on either side, its first and last letters, and its shape."""
+        padded = ["", "", *tokens, "", ""]
+
+        def of_word(at: int, word: str) -> list[str]:
+            window = [f"{offset}={padded[at + offset]}" for offset in range(5)]
+            return [*window, f"start={word[:3]}", f"end={word[-3:]}", f"digits={word.isdigit()}"]
+
+        return pycrfsuite.ItemSequence([of_word(at, word) for at, word in enumerate(tokens)])
+
+    def each_us(self, texts: list[str]) -> float:
+        """With the features made beforehand."""
+        tools = self.fasttext.model.f.multilinePredict(list(map(FastText.line, texts)), 1, 0.0, "strict")[0]
+        pairs = zip(texts, tools, strict=True)
+        work = [(self.taggers[tool].tag, self.features(words(text))) for text, [tool] in pairs if tool in self.taggers]
+        passes = [mean_us(lambda _: [tag(features) for tag, features in work], [""]) for _ in range(PASSES)]
+        return self.fasttext.each_us(texts) + min(passes) / len(texts)
+
+
+def embedder(file: str) -> Callable[[str], list[float]]:
+    """all-MiniLM-L6-v2 in the process, on onnxruntime."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    model = onnxruntime.InferenceSession(hf_hub_download(MINILM, "onnx/model.onnx"), options)
+    model = onnxruntime.InferenceSession(hf_hub_download(MINILM, f"onnx/{file}.onnx"), options)
     tokenizer = Tokenizer.from_file(hf_hub_download(MINILM, "tokenizer.json"))
     tokenizer.no_padding()
 
     def embed(text: str) -> list[float]:
         ids = numpy.array([tokenizer.encode(text).ids])
-        mean = model.run(None, {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0})[0][0].mean(
-            0
-        )
-        return [float(value) for value in mean / numpy.linalg.norm(mean)]
+        states = model.run(None, {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0})[0][0]
+        mean = states.mean(0)
+        return list((mean / numpy.linalg.norm(mean)).tolist())
+
+    return embed
+
+
+def semantic_router_us(registry: Json, texts: list[str]) -> float:
+    embed = embedder("model")
 
     class Encoder(DenseEncoder):  # type: ignore[misc]
         def __call__(self, docs: list[str]) -> list[list[float]]:

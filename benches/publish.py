@@ -8,7 +8,9 @@ from pathlib import Path
 
 from matplotlib import pyplot
 
+import bystander
 import doors
+import encoder
 import registries
 import speed
 from daemon import ROOT
@@ -36,7 +38,8 @@ def draw(rows: list[Row], path: Path) -> None:
 
 
 def main() -> None:
-    rows = measure([*speed.SECTIONS, *registries.SECTIONS, *doors.SECTIONS], Path(sys.argv[1]))
+    sections = speed.SECTIONS + encoder.SECTIONS + bystander.SECTIONS + registries.SECTIONS + doors.SECTIONS
+    rows = measure(sections, Path(sys.argv[1]))
     draw(rows, ROOT / "docs/speed.svg")
     page, table = ROOT / "docs/measurements.md", "\n".join([HEADING, *map(str, rows)])
     page.write_text(re.sub(rf"{re.escape(HEADING)}(\n\|.*)*", lambda _: table, page.read_text(), count=1))

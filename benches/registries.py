@@ -7,13 +7,20 @@ import shutil
 import statistics
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from daemon import ROOT, Daemon, Json, ask, serve
 from generator import drive, each_us, sentences
 from table import Row, duration, main
+
+OPENINGS = ["please", "can you", "i want to", "help me", "i need to", "now", "go and", ""]
+
+
+def made_up_words() -> list[str]:
+    rng = random.Random(0)
+    return ["".join(rng.choices("bcdfghklmnprstvz", k=1) + rng.choices("aeioulnrst", k=6)) for _ in range(100_000)]
 
 
 def save_to_answer_ms(daemon: Daemon, path: Path, number: int) -> float:
@@ -48,15 +55,13 @@ def reloading(corpora: Path) -> Iterator[Row]:
 
 
 def scale(_: Path) -> Iterator[Row]:
-    rng = random.Random(0)
-    words = ["".join(rng.choices("bcdfghklmnprstvz", k=1) + rng.choices("aeioulnrst", k=6)) for _ in range(100_000)]
-    openings = ["please", "can you", "i want to", "help me", "i need to", "now", "go and", ""]
+    rng, words = random.Random(1), made_up_words()
 
     def sentence(tool: int) -> str:
         own = random.Random(tool)
         verbs, nouns = own.sample(words[:300], 3), own.sample(words[300:15_000], 4)
         tail = f"{rng.choice(['for', 'in', 'with'])} my {words[int(rng.paretovariate(0.5)) % 20_000]}"
-        return f"{rng.choice(openings)} {rng.choice(verbs)} the {' '.join(rng.sample(nouns, 2))} {tail}"
+        return f"{rng.choice(OPENINGS)} {rng.choice(verbs)} the {' '.join(rng.sample(nouns, 2))} {tail}"
 
     for count in (10, 150, 10_000):
         tools = [{"name": f"t{tool}", "examples": [sentence(tool) for _ in range(10)]} for tool in range(count)]
@@ -82,7 +87,51 @@ def scale(_: Path) -> Iterator[Row]:
         yield Row("A list of 100,000 values", duration(ours), f"loads in {daemon.load_s:.2f} s")
 
 
-SECTIONS = [reloading, scale]
+def marked_tools() -> Json:
+    """200 tools, each with six params and 100 marked examples."""
+    rng, words = random.Random(0), made_up_words()
+
+    def tool(number: int) -> Json:
+        verb, noun, *names = rng.sample(words[:5000], 8)
+        values: dict[str, Callable[[], object]] = {
+            "string": lambda: " ".join(rng.sample(words[5000:9000], rng.randint(1, 2))),
+            "integer": lambda: rng.randint(1, 500),
+            "date": lambda: rng.choice(["tomorrow", "next friday", "march 3rd"]),
+        }
+        params = dict(zip(names, ["string"] * 4 + ["integer", "date"], strict=True))
+
+        def example() -> str:
+            marks = [f"{name} [{values[params[name]]()}]({name})" for name in rng.sample(names, rng.randint(1, 4))]
+            return f"{rng.choice(OPENINGS)} {verb} the {noun} with {' and '.join(marks)}"
+
+        return {"name": f"t{number}", "params": params, "examples": [example() for _ in range(100)]}
+
+    return {"tools": [tool(number) for number in range(200)]}
+
+
+def templated_tools() -> Json:
+    """500 tools, each with 20 templates."""
+    rng, words = random.Random(0), made_up_words()
+
+    def template() -> str:
+        verb, other, noun, more = rng.sample(words[:15_000], 4)
+        return f"[please] ({verb}|{other}) [the] {noun} [{more}] in {{room}} [to {{level}}]"
+
+    params = {"room": {"list": "room"}, "level": "integer"}
+    tools = [{"name": f"t{n}", "params": params, "templates": [template() for _ in range(20)]} for n in range(500)]
+    return {"lists": {"room": words[20_000:20_030]}, "tools": tools}
+
+
+def loading(_: Path) -> Iterator[Row]:
+    for work, registry in [
+        ("200 tools of 100 marked examples and 6 params", marked_tools()),
+        ("500 tools of 20 templates", templated_tools()),
+    ]:
+        with serve(registry) as daemon:
+            yield Row(f"Loading {work}", duration(daemon.load_s * 1e6))
+
+
+SECTIONS = [reloading, scale, loading]
 
 if __name__ == "__main__":
     main(SECTIONS)

@@ -2,24 +2,13 @@
 
 from __future__ import annotations
 
-import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import peers
-from daemon import ROOT, Daemon, read_lines, read_registry, serve
-from generator import drive, each_us, sentences
-from table import Row, duration, main
-
-
-def race(daemon: Daemon, texts: list[str], peer_us: Callable[[list[str]], float]) -> tuple[float, float]:
-    """The two take turns, so that a slow moment of the machine's falls on both."""
-    runs = [(each_us(daemon, texts), peer_us(texts)) for _ in range(5)]
-    return statistics.median(ours for ours, _ in runs), statistics.median(theirs for _, theirs in runs)
-
-
-def versus(peer: str, theirs: float, ours: float) -> str:
-    return f"{peer} {duration(theirs)}: {theirs / ours:,.{2 if theirs < 100 * ours else 0}f}×"
+from daemon import ROOT, Json, read_lines, read_registry, serve
+from generator import drive, each_us, race, sentences
+from table import Row, duration, main, versus
 
 
 def clinc(corpora: Path) -> Iterator[Row]:
@@ -42,17 +31,48 @@ def clinc(corpora: Path) -> Iterator[Row]:
 
 
 def other_corpora(corpora: Path) -> Iterator[Row]:
-    """fastText only names a tool. On the last three intentd also finds arguments or several commands."""
-    for name, work in [
-        ("banking77", "longer sentences"),
-        ("smp2019", "Chinese, with learned arguments"),
-        ("snips", "learned arguments"),
-        ("mixsnips", "several commands"),
-    ]:
+    """fastText names one tool, where intentd finds each command of mixsnips."""
+    for name, work in [("banking77", "longer sentences"), ("mixsnips", "several commands")]:
         fasttext = peers.FastText(read_registry(corpora / name / "registry.yaml"))
         with serve(corpora / name / "registry.yaml") as daemon:
             ours, theirs = race(daemon, sentences(corpora / name / "test.jsonl"), fasttext.each_us)
             yield Row(f"{name}: {work}", duration(ours), versus("fastText", theirs, ours))
+
+
+def whole_calls(corpora: Path) -> Iterator[Row]:
+    for name in ("snips", "smp2019", "sgd"):
+        pipeline = peers.WholeCalls(read_registry(corpora / name / "registry.yaml"))
+        with serve(corpora / name / "registry.yaml") as daemon:
+            ours, theirs = race(daemon, sentences(corpora / name / "test.jsonl"), pipeline.each_us)
+            yield Row(f"{name}: whole calls", duration(ours), versus("fastText and CRFsuite", theirs, ours))
+
+
+def merge(folders: list[Path]) -> Json:
+    """One registry with the tools of several products."""
+    merged: Json = {"tools": [], "lists": {}, "rules": {}}
+    for folder in folders:
+        registry = read_registry(folder / "registry.yaml")
+        merged["tools"] += [tool | {"name": f"{folder.name}.{tool['name']}"} for tool in registry["tools"]]
+        for name, entry in registry.get("lists", {}).items():
+            merged["lists"].setdefault(name, entry)
+        for name, rule in registry.get("rules", {}).items():
+            merged["rules"].setdefault(name, rule)
+    return merged
+
+
+def products(_: Path) -> Iterator[Row]:
+    for language, names, most_words in [
+        ("English", ["coworking", "hiring", "marina", "studio"], 8),
+        ("Chinese", ["housekeeping", "parking", "stadium", "tutoring"], 12),
+    ]:
+        folders = [ROOT / "fixtures/products" / name for name in names]
+        registry, texts = merge(folders), sentences(*(folder / "traffic.jsonl" for folder in folders))
+        short, pipeline = [text for text in texts if len(peers.words(text)) <= most_words], peers.WholeCalls(registry)
+        with serve(registry) as daemon:
+            work = f"Short {language} sentences, {len(registry['tools'])} tools"
+            ours, theirs = race(daemon, short, pipeline.each_us)
+            alone = versus("fastText alone", pipeline.fasttext.each_us(short), ours)
+            yield Row(work, duration(ours), f"{versus('fastText and CRFsuite', theirs, ours)}; {alone}")
 
 
 def templates(corpora: Path) -> Iterator[Row]:
@@ -82,7 +102,7 @@ def features(corpora: Path) -> Iterator[Row]:
             yield Row(f"Shipped registry, a miss of {size:,} bytes", duration(each_us(daemon, texts)))
 
 
-SECTIONS = [clinc, other_corpora, templates, features]
+SECTIONS = [clinc, other_corpora, whole_calls, products, templates, features]
 
 if __name__ == "__main__":
     main(SECTIONS)

@@ -30,6 +30,10 @@ def duration(microseconds: float) -> str:
     return f"{microseconds / size:.3g} {unit}"
 
 
+def versus(peer: str, theirs: float, ours: float) -> str:
+    return f"{peer} {duration(theirs)}: {theirs / ours:,.{2 if theirs < 100 * ours else 0}f}×"
+
+
 def measure(sections: Iterable[Section], corpora: Path) -> list[Row]:
     """Prints each row as it comes."""
     print(HEADING)

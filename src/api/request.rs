@@ -77,6 +77,9 @@ pub struct Request {
     /// About how many bytes it holds, if it came as JSON and is large.
     #[serde(skip)]
     pub weight: usize,
+    /// Tells the daemon's connections apart.
+    #[serde(skip)]
+    pub client: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

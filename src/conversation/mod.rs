@@ -11,7 +11,7 @@ mod plan;
 mod record;
 mod redaction;
 
-pub use answers::{leans_on_earlier_turns, objects};
+pub use answers::{leans_on_earlier_turns, objects, stalls};
 pub use history::{History, as_turns, page};
 pub use listen::Listener;
 pub use machine::{Action, Cancellation, Event, Rules, State, step};

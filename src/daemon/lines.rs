@@ -19,11 +19,13 @@ use tokio_util::task::AbortOnDropHandle;
 use super::SLOWEST_SENDER;
 use super::framing::{BATCH, Framer, Line};
 use crate::api::{Fault, LARGEST_REQUEST, Reply, Request};
-use crate::service::{Handled, Reservation, Service};
+use crate::service::{Handled, Reservation, SLOW_JSON, Service, run_aside_if};
 
 /// Replies that may be owed to one connection before it is read no further.
 const MOST_OWED: usize = 1024;
 const MOST_HELD_BACK: usize = 256 << 10;
+/// After this long, other connections get their turn.
+const LONGEST_TURN: Duration = Duration::from_millis(1);
 /// How often a client that has stopped sending is checked for having gone.
 const PROBE_EVERY: Duration = Duration::from_millis(50);
 
@@ -35,6 +37,7 @@ type Ended = Result<Vec<u8>, JoinError>;
 struct Connection {
     stream: UnixStream,
     service: Arc<Service>,
+    client: u64,
     input: Framer,
     /// Held while a long line arrives.
     reservation: Option<Reservation>,
@@ -53,6 +56,7 @@ pub async fn serve(stream: UnixStream, service: Arc<Service>, stopping: Cancella
     let mut connection = Connection {
         stream,
         service,
+        client: fastrand::u64(..),
         input: Framer::new(LARGEST_REQUEST),
         reservation: None,
         output: Vec::new(),
@@ -133,19 +137,20 @@ impl Connection {
     }
 
     async fn answer_lines(&mut self) -> io::Result<()> {
+        let mut turn_began = Instant::now();
         while self.has_room()
             && let Some(line) = self.input.next_line()
         {
             let request = match line {
-                Line::Whole(line) => Request::parse(line),
+                Line::Whole(line) => run_aside_if(line.len() > SLOW_JSON, || Request::parse(line)),
                 Line::Oversized => Err(Box::new(Fault::oversized(LARGEST_REQUEST).into())),
             };
             self.reservation = None;
             self.answer(request);
-            if self.output.len() >= BATCH {
+            if self.output.len() >= BATCH || turn_began.elapsed() > LONGEST_TURN {
                 self.flush().await?;
-                // Other connections get their turn.
                 tokio::task::yield_now().await;
+                turn_began = Instant::now();
             }
         }
         let was_short = self.reservation.is_none();
@@ -165,9 +170,10 @@ impl Connection {
 
     fn answer(&mut self, request: Result<Request, Box<Reply>>) {
         let has_id = request.as_ref().map_or_else(|reply| reply.id.is_some(), |request| request.id.is_some());
-        match request
-            .map_or_else(|reply| Handled::Now(self.service.refuse(*reply)), |request| self.service.handle(request))
-        {
+        match request.map_or_else(
+            |reply| Handled::Now(self.service.refuse(*reply)),
+            |request| self.service.handle(Request { client: self.client, ..request }),
+        ) {
             Handled::Now(reply) if has_id || self.ordered.is_empty() => reply.write_line(&mut self.output),
             Handled::Now(reply) => {
                 let line = reply.to_line();

@@ -168,6 +168,10 @@ doubts! {
     AsideMayHoldValue: LeftoverClause, -0.5, UNCLEAR_ASIDE;
     MayBeDetail: UnsurePart, -3.0, "may only add to the request before it";
     Borrowed: UnsureArguments, -1.0, "leans on the command before it";
+
+    // What a log has never had.
+    UnloggedWord: UnexplainedWords, -0.5, "is in no line of the log";
+    UnloggedShape: UnsureArguments, -1.0, "is written like no value that the log has for that argument of {tool}";
 }
 
 impl Doubt {

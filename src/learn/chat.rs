@@ -61,6 +61,10 @@ impl Message {
         })
     }
 
+    pub fn user_text(&self) -> &str {
+        if let Self::User(Some(text)) = self { text } else { "" }
+    }
+
     pub fn calls(&self) -> &[Call] {
         if let Self::Assistant { calls, .. } = self { calls } else { &[] }
     }

@@ -13,6 +13,7 @@ mod models;
 mod precedents;
 mod promise;
 mod repeats;
+mod shapes;
 mod study;
 
 pub use entries::OwnAnswer;

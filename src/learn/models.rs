@@ -3,13 +3,15 @@
 use smallvec::SmallVec;
 
 use super::capitals::Capitals;
+use super::chat;
 use super::gate::{self, Features};
 use super::repeats;
+use super::shapes::Shapes;
 use crate::analysis::{Analysis, Context};
 use crate::catalog::aliases::{self, Alias, Told};
 use crate::catalog::{Catalog, Lessons, ToolId};
-use crate::judge::{BoundCall, Candidate, Command, Doubt, Judge, Refusal, Support};
-use crate::text::Span;
+use crate::judge::{BoundCall, Candidate, Command, Doubt, Judge, Refusal, Review, Support};
+use crate::text::{Sentence, Span, TokenKind};
 use crate::tiers::fuzzy::{Memo, Student, Syllabus};
 
 /// How many sentences must show that some words stand for a value.
@@ -26,6 +28,7 @@ pub struct Models {
     student: Student,
     judge: Judge,
     capitals: Capitals,
+    shapes: Shapes,
 }
 
 /// A call that the judge has not ruled out.
@@ -33,6 +36,7 @@ pub struct Trial {
     pub call: BoundCall,
     pub reading: u64,
     pub features: Features,
+    pub is_dialogue: bool,
     /// Each kind once.
     pub doubts: SmallVec<[(Doubt, Span); 6]>,
 }
@@ -61,7 +65,7 @@ impl Models {
             || Student::train(&syllabus, catalog, context, memo),
             || Judge::strict(catalog, &syllabus.lessons, context),
         );
-        Self { student, judge, capitals: Capitals::new(&told, catalog) }
+        Self { student, judge, capitals: Capitals::new(&told, catalog), shapes: Shapes::new(&told, catalog) }
     }
 
     /// The calls that the sentence may ask for, and the judge's reason if it has ruled out the likeliest.
@@ -87,13 +91,35 @@ impl Models {
             let calls = Judge::bind(catalog, tool, &review.candidate.arguments, analysis, hits).unwrap_or_default();
             if let Some(mut call) = calls.into_inner().ok().map(|[call]| call).filter(BoundCall::is_complete) {
                 self.capitals.apply(&mut call, catalog);
+                self.doubt_novelties(&mut review, catalog, &analysis.sentence);
                 review.doubts.sort_by_key(|(doubt, _)| *doubt as usize);
                 review.doubts.dedup_by_key(|(doubt, _)| *doubt);
                 let features = gate::features(&guess, &review, &self.student, &self.judge[tool], catalog, analysis);
                 let reading = repeats::reading_of(&catalog[tool], &call.bound.args);
-                trials.push(Trial { call, reading, features, doubts: review.doubts });
+                let is_dialogue = chat::first_turn(analysis.sentence.original).is_some();
+                trials.push(Trial { call, reading, features, is_dialogue, doubts: review.doubts });
             }
         }
         (trials, None)
+    }
+
+    /// A log of a few fixed phrases says nothing of other words, or of other kinds of value.
+    fn doubt_novelties(&self, review: &mut Review, catalog: &Catalog, sentence: &Sentence) {
+        let Candidate { tool, arguments, .. } = &review.candidate;
+        let is_new_word = |at: &usize| {
+            sentence.is_content(*at)
+                && sentence.tokens[*at].kind != TokenKind::Digits
+                && arguments.iter().all(|argument| !argument.span.has(*at))
+                && !self.student.knows(sentence, *at)
+        };
+        review
+            .doubts
+            .extend(sentence.whole().indices().find(is_new_word).map(|at| (Doubt::UnloggedWord, Span::at(at))));
+        for argument in arguments {
+            let param = &catalog[*tool].signature.params[argument.param];
+            if param.ty.is_free_text() && !self.shapes.has(param, sentence, argument.span) {
+                review.doubts.push((Doubt::UnloggedShape, argument.span));
+            }
+        }
     }
 }

@@ -15,21 +15,29 @@ const WITNESSES: u32 = 2;
 /// Unless it is a veto, it also has if this share of all right calls do.
 const USUAL: f32 = 0.005;
 
+/// A dialogue is full of questions and asides, which must not excuse those of a single sentence.
 #[derive(Debug, Default)]
 pub struct Precedents {
+    sentences: Counts,
+    dialogues: Counts,
+}
+
+#[derive(Debug, Default)]
+struct Counts {
     calls: u32,
     /// How many calls have each doubt: those of one tool, and under None all of them.
-    counts: HashMap<(Option<ToolId>, Doubt), u32>,
+    doubts: HashMap<(Option<ToolId>, Doubt), u32>,
 }
 
 impl Precedents {
     pub fn new<'t>(right: impl Iterator<Item = &'t Trial>) -> Self {
         let mut precedents = Self::default();
         for trial in right {
-            precedents.calls += 1;
+            let counts = if trial.is_dialogue { &mut precedents.dialogues } else { &mut precedents.sentences };
+            counts.calls += 1;
             for (doubt, _) in &trial.doubts {
                 for tool in [Some(trial.call.tool), None] {
-                    *precedents.counts.entry((tool, *doubt)).or_default() += 1;
+                    *counts.doubts.entry((tool, *doubt)).or_default() += 1;
                 }
             }
         }
@@ -38,9 +46,10 @@ impl Precedents {
 
     /// The gravest of the trial's doubts that has no precedent.
     pub fn objection(&self, trial: &Trial) -> Option<(Doubt, Span)> {
-        let count = |tool: Option<ToolId>, doubt: Doubt| self.counts.get(&(tool, doubt)).copied().unwrap_or(0);
+        let counts = if trial.is_dialogue { &self.dialogues } else { &self.sentences };
+        let count = |tool: Option<ToolId>, doubt: Doubt| counts.doubts.get(&(tool, doubt)).copied().unwrap_or(0);
         let is_harmless = |doubt: Doubt| {
-            let is_usual = !doubt.is_veto() && count(None, doubt) as f32 > USUAL * self.calls as f32;
+            let is_usual = !doubt.is_veto() && count(None, doubt) as f32 > USUAL * counts.calls as f32;
             is_usual || count(Some(trial.call.tool), doubt) >= WITNESSES
         };
         let others = trial.doubts.iter().filter(|(doubt, _)| !is_harmless(*doubt));

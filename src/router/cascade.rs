@@ -27,10 +27,10 @@ impl Cascade<'_> {
         self.decide_with(text, &[], true)
     }
 
-    /// The decision again, with the encoder's help if keywords left it unsure.
-    pub async fn look_again(&self, text: &str, first: Decision) -> Decision {
-        let Some(encoder) = self.router.fuzzy.encoder().filter(|_| first.wants_second_look) else { return first };
-        encoder.encode(text).await.map_or(first, |meaning| self.decide_with(text, &meaning, true))
+    /// The decision with the encoder's help, unless that is too busy.
+    pub async fn look_again(&self, text: &str) -> Option<Decision> {
+        let meaning = self.router.fuzzy.encoder()?.encode(text).await?;
+        Some(self.decide_with(text, &meaning, true))
     }
 
     /// The fuzzy tier's best tool for the whole sentence, and the chance that it is right.

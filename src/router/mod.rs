@@ -17,6 +17,7 @@ mod study;
 pub use compile::{Learned, Revision, novel};
 pub use decision::{Decision, Doubted, Explained, Explanation, Outcome, TierNote};
 pub use query::{Cascade, Query};
+pub use secrecy::has_common_secret;
 
 use crate::catalog::{Catalog, ToolId};
 use crate::execute::{Policies, Servers};

@@ -4,7 +4,7 @@ use super::{Cascade, Router};
 use crate::analysis::Analysis;
 use crate::args::{Args, Kind, MaskedArgs, Param};
 use crate::catalog::{Tool, ToolId, as_words};
-use crate::text::Sentence;
+use crate::text::{Meaning, Sentence};
 
 /// A sentence with this chance of being for a tool may hold that tool's secret.
 const PLAUSIBLE: f32 = 0.05;
@@ -42,6 +42,20 @@ impl Cascade<'_> {
         let is_plausible = |(tool, chance): (ToolId, f32)| chance >= PLAUSIBLE && has_secrets(&&catalog[tool]);
         self.router.names_secret(sentence) || spans.flat_map(|span| reading.tools(span, RANKED)).any(is_plausible)
     }
+}
+
+/// Whether the text names a usual kind of secret or has a payment card's number, whatever the registry marks.
+pub fn has_common_secret(text: &str) -> bool {
+    let sentence = Sentence::new(text);
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit() && c != ' ' && c != '-');
+    sentence.whole().indices().any(|at| sentence.means(at, Meaning::Secret)) || numbers.any(is_card_number)
+}
+
+/// By its length and Luhn's check digit.
+fn is_card_number(text: &str) -> bool {
+    let digits = text.chars().rev().filter_map(|c| c.to_digit(10));
+    let weighed = |(at, digit): (usize, u32)| if at % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit };
+    (14..=19).contains(&digits.clone().count()) && digits.enumerate().map(weighed).sum::<u32>() % 10 == 0
 }
 
 fn names_secret(sentence: &Sentence, params: &[Param]) -> bool {

@@ -6,8 +6,10 @@ mod loader;
 mod metrics;
 mod place;
 mod proxy;
+mod queue;
 mod reload;
 mod replies;
+mod stalls;
 mod stats;
 mod suggestions;
 mod tokens;
@@ -33,6 +35,7 @@ pub use loader::Loader;
 pub use place::StatePlace;
 pub use proxy::{Api, Handling, ModelRequest, Observer};
 pub use reload::{ReloadOrder, release_memory};
+pub use stalls::{SLOW_JSON, run_aside_if};
 pub use stats::{PerTier, Summary};
 
 use crate::api::{Fault, Op, Reply, Request};
@@ -45,6 +48,8 @@ use crate::router::{Cascade, Decision, Router};
 use crate::store::Store;
 use crate::tiers::llm::{Llm, Turn};
 use allowance::Allowance;
+use queue::Queue;
+use stalls::{is_slow, poll_aside_if};
 use stats::Stats;
 
 /// Routes sentences with one registry.
@@ -56,7 +61,9 @@ pub struct Service {
     pub(crate) allowance: Allowance,
     place: StatePlace,
     store: Arc<Store>,
-    queue: turn::Queue,
+    conversations: Queue,
+    /// By client, so that each has one sentence at a time before the encoder.
+    second_looks: Queue,
     schemas: proxy::Schemas,
     responses: proxy::Responses,
     pub(crate) ledger: proxy::Ledger,
@@ -98,7 +105,8 @@ impl Service {
             allowance: Allowance::default(),
             ledger: proxy::Ledger::open(state.path("proxy.json").ok()),
             place: state,
-            queue: turn::Queue::default(),
+            conversations: Queue::default(),
+            second_looks: Queue::default(),
             schemas: proxy::Schemas::default(),
             responses: proxy::Responses::default(),
             turns: TaskTracker::new(),
@@ -127,13 +135,13 @@ impl Service {
 
     /// A panic costs this one request.
     pub fn handle(self: &Arc<Self>, mut request: Request) -> Handled {
-        let id = request.id.take();
-        match catch_unwind(AssertUnwindSafe(|| self.dispatch_within_rights(request)))
+        let (id, is_slow) = (request.id.take(), is_slow(&request));
+        match catch_unwind(AssertUnwindSafe(|| run_aside_if(is_slow, || self.dispatch_within_rights(request))))
             .unwrap_or_else(|_| Err(Fault::panicked()))
         {
             Ok(Handled::Now(reply)) => Handled::Now(Reply { id, ..reply }),
             Ok(Handled::Later(reply)) => {
-                let reply = AssertUnwindSafe(reply).catch_unwind();
+                let reply = AssertUnwindSafe(poll_aside_if(is_slow, reply)).catch_unwind();
                 Handled::Later(Box::pin(
                     reply.map(|reply| Reply { id, ..reply.unwrap_or_else(|_| Fault::panicked().into()) }),
                 ))
@@ -190,15 +198,21 @@ impl Service {
         Ok(Handled::Later(Box::pin(async move {
             let _reservation = reservation;
             let (cascade, text) = (router.cascade(&query), request.text.as_deref().unwrap_or_default());
-            let decision = service.look_again(&cascade, text, decision).await;
+            let decision = service.look_again(&cascade, &request, decision).await;
             let decision = service.consult(&cascade, text, Vec::new(), decision).await;
             service.conclude(&cascade, &request, decision, started)
         })))
     }
 
-    async fn look_again(&self, cascade: &Cascade<'_>, text: &str, decision: Decision) -> Decision {
-        self.stats.count_second_look(decision.wants_second_look);
-        cascade.look_again(text, decision).await
+    async fn look_again(&self, cascade: &Cascade<'_>, request: &Request, first: Decision) -> Decision {
+        if !first.wants_second_look {
+            return first;
+        }
+        let mut ticket = self.second_looks.join(&request.client.to_string());
+        ticket.wait().await;
+        let second = cascade.look_again(request.text.as_deref().unwrap_or_default()).await;
+        self.stats.count_second_look(second.is_some());
+        second.unwrap_or(first)
     }
 
     async fn consult(&self, cascade: &Cascade<'_>, text: &str, history: Vec<Turn>, decision: Decision) -> Decision {

@@ -33,8 +33,6 @@ pub struct Stats {
     llm_failures: AtomicU64,
     second_looks: AtomicU64,
     reloads: Mutex<Reloads>,
-    /// Requests that the proxy passed on.
-    pub forwarded: AtomicU64,
 }
 
 /// What the proxy passed on, and what it saved.
@@ -64,7 +62,7 @@ pub struct ProxiedTool {
 }
 
 impl Proxy {
-    fn new(forwarded: u64, accounts: Accounts, router: &Router) -> Self {
+    fn new(accounts: Accounts, router: &Router) -> Self {
         let (tokens_saved, is_shadow) = (accounts.tokens_saved(), router.llm.as_ref().is_some_and(|llm| llm.shadow));
         let tools = accounts.tools.into_iter().filter_map(|(tool, record)| {
             let is_taught = router.may_answer(router.catalog.find(&tool)?) || record.answered > 0;
@@ -79,7 +77,7 @@ impl Proxy {
                 live: is_taught && !record.is_handed_back && !is_shadow,
             })
         });
-        let Accounts { compared: would_answer, agreed, answered: calls_saved, .. } = accounts;
+        let Accounts { forwarded, compared: would_answer, agreed, answered: calls_saved, .. } = accounts;
         Self { forwarded, would_answer, agreed, calls_saved, tokens_saved, tools: tools.collect() }
     }
 }
@@ -162,7 +160,6 @@ impl Default for Stats {
             llm_failures: 0.into(),
             second_looks: 0.into(),
             reloads: Mutex::default(),
-            forwarded: 0.into(),
         }
     }
 }
@@ -254,7 +251,7 @@ impl Stats {
                 input_tokens: usage.input_tokens.load(Relaxed),
                 output_tokens: usage.output_tokens.load(Relaxed),
             },
-            proxy: Proxy::new(self.forwarded.load(Relaxed), accounts, router),
+            proxy: Proxy::new(accounts, router),
             reloads: self.reloads.lock().clone(),
         }
     }

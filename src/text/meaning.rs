@@ -124,6 +124,8 @@ pub enum Meaning {
     OpenOffer,
     /// A model asks for something without a question mark: "please provide".
     AsksFor,
+    /// Names something that must not be stored: "password", 验证码.
+    Secret,
     /// What a model writes for a value that it does not have.
     Unknown,
     /// Speaks of getting up: "wake", 起床.
@@ -309,6 +311,7 @@ impl Meaning {
                 | Closing
                 | OpenOffer
                 | AsksFor
+                | Secret
                 | Difference
                 | Currency(_)
                 | Coin(_)

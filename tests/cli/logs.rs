@@ -156,7 +156,7 @@ fn a_log_that_is_too_small_adds_no_answers_however_often_it_is_repeated() {
 fn the_registry_outranks_the_log() {
     let own = "  - {name: ask, params: {city: string}, templates: ['get me a hotel in {city}']}\nout_of_scope: [show me a cheap restaurant in Oslo]\n";
     let daemon = folder(&[TOOLS, own].concat(), &as_log(&calls())).serve(&[]);
-    daemon.expect(&[("get me a hotel in Lima", "ask city=Lima"), ("find a hotel in Lima", "stay city=Lima")]);
+    daemon.expect(&[("get me a hotel in Lima", "ask city=Lima"), ("find a restaurant in Lima", "eat city=Lima")]);
     gives_no_call(&daemon, &["show me a cheap restaurant in Oslo"]);
 }
 

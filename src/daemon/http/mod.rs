@@ -25,7 +25,7 @@ use access::Grant;
 use super::SLOWEST_SENDER;
 use crate::api::{ErrorCode, Fault, LARGEST_REQUEST, Op, Reply, Request, openapi};
 use crate::registry::spec;
-use crate::service::{Api, Reservation, Service};
+use crate::service::{Api, Reservation, SLOW_JSON, Service, run_aside_if};
 
 const JSON: &str = "application/json";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -97,14 +97,21 @@ async fn respond(
         (_, Some(op)) if head.method == Method::POST => {
             let (body, _reservation) =
                 read_body(body, LARGEST_REQUEST, service).await.map_err(|fault| Box::new(fault.into()))?;
-            let request = if body.trim_ascii().is_empty() { Request::default() } else { Request::parse(&body)? };
+            let request = if body.trim_ascii().is_empty() {
+                Request::default()
+            } else {
+                run_aside_if(body.len() > SLOW_JSON, || Request::parse(&body))?
+            };
             if request.op != op && request.op != Op::default() {
                 return Err(refuse(ErrorCode::InvalidRequest, format!("the body's `op` is not that of {path}")));
             }
-            Request { op, ..request }
+            Request { op, client: fastrand::u64(..), ..request }
         }
         ("/" | "/healthz" | "/metrics" | COMPLETIONS | RESPONSES, _) | (_, Some(_)) => {
             return Err(refuse(ErrorCode::MethodNotAllowed, format!("{path} does not take {}", head.method)));
+        }
+        ("/chat/completions" | "/responses" | "/models", _) => {
+            return Err(refuse(ErrorCode::NotFound, format!("there is no {path}; end the base URL in /v1")));
         }
         _ => return Err(refuse(ErrorCode::NotFound, format!("there is no {path:.100}; try POST /v1/route"))),
     };

@@ -16,7 +16,7 @@ use crate::api::{Fault, Request};
 use crate::outbound;
 use crate::registry::spec;
 use crate::router::Query;
-use crate::service::{Api, Handling, ModelRequest, Observer, Service};
+use crate::service::{Api, Handling, ModelRequest, Observer, SLOW_JSON, Service, run_aside_if};
 use crate::tiers::Tier;
 
 /// Images make large requests.
@@ -61,8 +61,9 @@ async fn handle(
     let refuse = |fault: Fault| error(fault.code.http_status(), "invalid_request", &fault.message);
     let (body, _reservation) = read_body(body, LARGEST_BODY, service).await.map_err(refuse)?;
     let Some(api) = api else { return Ok((Tier::Llm, forward(service, grant, head, body, None).await?)) };
-    let rewritten =
-        service.for_provider(api, &body).map_err(|message| error(400, "previous_response_not_found", &message))?;
+    let is_slow = body.len() > SLOW_JSON;
+    let rewritten = run_aside_if(is_slow, || service.for_provider(api, &body))
+        .map_err(|message| error(400, "previous_response_not_found", &message))?;
     let (body, router) = (rewritten.unwrap_or(body), service.router());
     let header =
         |name| head.headers.get(name).map(|value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned());
@@ -71,7 +72,7 @@ async fn handle(
         .map_err(refuse)?;
     let query = Query { max_tier: Some(Tier::Fuzzy), roles: grant.roles().to_vec(), is_proxied: true, ..query };
     let mut observer = None;
-    if let Some(request) = ModelRequest::parse(api, &body) {
+    if let Some(request) = run_aside_if(is_slow, || ModelRequest::parse(api, &body)) {
         match service.take_request(&request, router, query, grant.require_host("").is_ok()) {
             Handling::Answer { tier, body } => {
                 return Ok((tier, page(if request.stream == Some(true) { "text/event-stream" } else { JSON }, body)));

@@ -132,5 +132,8 @@ fn leans(sentence: &Sentence, calls: &[BoundCall], earlier: &[Message], cascade:
             cascade.router.catalog[call.tool].signature.params.iter().enumerate().filter(|(at, _)| !call.says(*at));
         unsaid.any(|(_, param)| param.default.is_some() || was_given(&param.name))
     };
-    !earlier.iter().all(is_greeting) && (leans_on_earlier_turns(sentence) || calls.iter().any(may_be_given))
+    // "I only want 10 dollars back" led to no call, so it may still bear on the next.
+    let mut since_call = earlier.iter().rev().take_while(|message| message.calls().is_empty());
+    !since_call.all(is_greeting)
+        || !earlier.iter().all(is_greeting) && (leans_on_earlier_turns(sentence) || calls.iter().any(may_be_given))
 }

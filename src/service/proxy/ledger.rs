@@ -37,8 +37,9 @@ pub struct ToolRecord {
 #[serde(default)]
 pub struct Accounts {
     pub tools: BTreeMap<String, ToolRecord>,
-    /// Requests that intentd answered.
+    /// Requests that intentd answered, and that it passed on.
     pub answered: u64,
+    pub forwarded: u64,
     /// Sure requests that the model got too, and how many it answered alike.
     pub compared: u64,
     pub agreed: u64,
@@ -86,6 +87,10 @@ impl Ledger {
         let mut accounts = self.accounts.lock();
         accounts.answered += 1;
         plan.calls.iter().for_each(|call| accounts.tools.entry(call.tool.to_string()).or_default().answered += 1);
+    }
+
+    pub(super) fn count_forwarded(&self) {
+        self.accounts.lock().forwarded += 1;
     }
 
     pub(super) fn count_calls<'t>(&self, tools: impl Iterator<Item = &'t str>, tokens: Option<u64>) {

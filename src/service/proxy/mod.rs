@@ -9,7 +9,6 @@ mod request;
 mod responses;
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 pub use ledger::{Accounts, Ledger};
@@ -18,11 +17,14 @@ pub use offers::Schemas;
 pub use request::{Api, ModelRequest};
 pub use responses::Responses;
 
+use super::stalls::{SLOW_TEXT, run_aside_if};
 use super::{Service, replies};
+use crate::analysis::Analysis;
 use crate::api::{Call, Reply, Status};
-use crate::conversation::{Gate, Gatekeeper, Plan, Rules};
+use crate::conversation::{Gate, Gatekeeper, Plan, Rules, stalls};
 use crate::learn::chat::{self, Message};
 use crate::router::{Cascade, Query, Router};
+use crate::text::Cues;
 use crate::tiers::Tier;
 use crate::tiers::llm::RawCall;
 
@@ -53,7 +55,8 @@ impl Service {
     ) -> Handling {
         let Some(messages) = request.messages() else { return Handling::Forward(None) };
         let (started, cascade) = (Instant::now(), router.cascade(&query));
-        let sure = self.sure_calls(request, &messages, &cascade);
+        let is_slow = messages.iter().map(|message| message.user_text().len()).sum::<usize>() > SLOW_TEXT;
+        let sure = run_aside_if(is_slow, || self.sure_calls(request, &messages, &cascade));
         let settings = router.llm.as_ref();
         let share = sure.as_ref().map_or(1.0, |(plan, _)| match settings {
             Some(llm) if llm.shadow => 1.0,
@@ -88,6 +91,10 @@ impl Service {
         let keeper = Gatekeeper { router, roles, context: cascade.context() };
         let learned = || {
             let transcript = chat::transcript(messages).filter(|all| chat::first_turn(all).is_some())?;
+            let latest = Analysis::new(messages.last()?.user_text(), cascade.context());
+            if stalls(&latest) || latest.sentence.cues.contains(Cues::RETRACTION) {
+                return None;
+            }
             Some(Plan::new(router, Some(Tier::Fuzzy), vec![cascade.answer_dialogue(&transcript)?], &transcript))
         };
         let plan = dialogue::replay(messages, cascade, keeper).filter(|plan| plan.gaps.is_empty()).or_else(learned)?;
@@ -117,7 +124,7 @@ impl Service {
 
     pub fn count_forwarded(&self) {
         self.stats.count(&Reply::default(), &self.router(), Duration::ZERO);
-        self.stats.forwarded.fetch_add(1, Relaxed);
+        self.ledger.count_forwarded();
     }
 
     /// The request's body as the provider can take it, if it names something that intentd made.

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::offers::tool_named;
+use crate::catalog::as_words;
 use crate::conversation::Plan;
 use crate::judge::BoundCall;
 use crate::learn::chat::{self, Call, Message};
-use crate::router::{Cascade, Query, Router};
+use crate::router::{Cascade, Query, Router, has_common_secret};
 use crate::service::{Page, Service};
 
 const LARGEST_RESPONSE: usize = 1 << 20;
@@ -70,27 +71,16 @@ impl Observer {
             ledger.save();
         }
         let transcript = chat::transcript(&self.messages);
-        let (Some(Message::User(Some(latest))), notebook) = (self.messages.last(), &self.service.loader.notebook)
-        else {
-            return;
-        };
-        let asked_for_secret = || matches!(self.messages.iter().nth_back(1), Some(Message::Assistant { text, .. }) if chat::asks(text) && cascade.may_hold_secret(text));
-        // A tool that the registry lacks may have secrets too.
-        let mut earlier = self.messages.iter().flat_map(Message::calls).map(|(name, _)| tool_named(name, catalog));
-        if tools().any(|tool| catalog[tool].signature.has_secrets())
-            || earlier.any(|tool| tool.is_none_or(|tool| catalog[tool].signature.has_secrets()))
-            || cascade.may_hold_secret(transcript.as_ref().unwrap_or(latest))
-            || asked_for_secret()
-        {
-            return;
-        }
-        if let Some(transcript) = &transcript {
-            let mut line = self.fixture(transcript, answer, &cascade);
+        let (text, notebook) =
+            (transcript.as_deref().or(self.messages.last().map(Message::user_text)), &self.service.loader.notebook);
+        let Some(text) = text.filter(|text| !self.may_hold_secret(text, answer, &cascade)) else { return };
+        if transcript.is_some() {
+            let mut line = self.fixture(text, answer, &cascade);
             line["sampled"] = self.share.into();
             notebook.add(Page::Traffic, &line);
         }
         if let Some(own) = differing {
-            let mut fixture = self.fixture(latest, answer, &cascade);
+            let mut fixture = self.fixture(text, answer, &cascade);
             let calls: Vec<_> = own
                 .calls
                 .iter()
@@ -98,12 +88,28 @@ impl Observer {
                     format!("{} {}", call.tool, Value::from(self.router.masked(&call.tool, &call.args).into_args()))
                 })
                 .collect();
-            let is_later = self.messages.iter().filter(|message| matches!(message, Message::User(_))).count() > 1;
-            fixture["note"] =
-                format!("intentd: {}{}", calls.join(", "), if is_later { ", after earlier turns" } else { "" }).into();
+            fixture["note"] = format!("intentd: {}", calls.join(", ")).into();
             fixture.as_object_mut().and_then(|fields| fields.shift_remove("status"));
             notebook.add(Page::Disagreements, &fixture);
         }
+    }
+
+    fn may_hold_secret(&self, text: &str, answer: &Answer, cascade: &Cascade) -> bool {
+        let catalog = &self.router.catalog;
+        let has_secrets =
+            |(name, _): &Call| tool_named(name, catalog).map(|tool| catalog[tool].signature.has_secrets());
+        let is_telling = |text: &str| has_common_secret(text) || cascade.may_hold_secret(text);
+        let was_asked_for = matches!(
+            self.messages.iter().nth_back(1),
+            Some(Message::Assistant { text, .. }) if chat::asks(text) && is_telling(text)
+        );
+        let mut params = answer.calls.iter().flat_map(|(_, args)| args.iter().flat_map(|args| args.keys()));
+        // An earlier call is part of the text, and a tool that the registry lacks may have secrets too.
+        self.messages.iter().flat_map(Message::calls).any(|call| has_secrets(call).unwrap_or(true))
+            || answer.calls.iter().any(|call| has_secrets(call).unwrap_or(false))
+            || params.any(|name| has_common_secret(&as_words(name)))
+            || is_telling(text)
+            || was_asked_for
     }
 
     /// `text` with the model's answer as its label.

@@ -4,7 +4,6 @@ mod agent;
 mod audit;
 mod history;
 mod once;
-mod queue;
 mod rate;
 mod running;
 mod session;
@@ -15,8 +14,7 @@ use std::time::Instant;
 
 use tokio_util::sync::CancellationToken;
 
-pub use queue::Queue;
-
+use super::stalls::{is_slow, poll_aside_if};
 use super::{Handled, Reservation, Service, replies};
 use crate::analysis::Analysis;
 use crate::api::{ErrorCode, Fault, Op, Reply, Request, Status};
@@ -54,10 +52,11 @@ impl Service {
         query: Query,
         reservation: Reservation,
     ) -> Handled {
-        let mut ticket = request.conversation.as_deref().map(|conversation| self.queue.join(conversation));
+        let mut ticket = request.conversation.as_deref().map(|conversation| self.conversations.join(conversation));
         let (service, gone) = (Arc::clone(self), self.interrupt.child_token());
         let on_drop = gone.clone().drop_guard();
-        let task = self.turns.spawn(async move {
+        let is_slow = is_slow(&request);
+        let turn = async move {
             let _reservation = reservation;
             if let Some(ticket) = &mut ticket {
                 ticket.wait().await;
@@ -70,7 +69,8 @@ impl Service {
                 has_run: false.into(),
             };
             turn.once().await.unwrap_or_else(|fault| service.refuse(fault.into()))
-        });
+        };
+        let task = self.turns.spawn(poll_aside_if(is_slow, Box::pin(turn)));
         Handled::Later(Box::pin(async move {
             let _on_drop = on_drop;
             task.await.unwrap_or_else(|_| Fault::panicked().into())
@@ -150,7 +150,7 @@ impl Turn<'_> {
         let (started, text) = (Instant::now(), self.text());
         let (mut meaning, mut explanation) = self.understand(
             session.record.thread(),
-            self.service.look_again(&self.cascade, text, self.cascade.decide(text)).await,
+            self.service.look_again(&self.cascade, self.request, self.cascade.decide(text)).await,
         );
         if let Meaning::Open(mut decision) = meaning {
             decision.is_open &= !session.asked_for_secret;

@@ -79,3 +79,6 @@ open_offer: >-
 asks_for: >-
   please tell me, please provide, please confirm, please give me, please enter, please specify, please share, please send me,
   let me know which, let me know what, let me know your, i need your, i'll need your, i need the, i'll need the
+secret: >-
+  password, passwords, passwd, pwd, passcode, passphrase, pin, cvv, cvc, otp, security code, verification code,
+  one-time code, api key, access token, secret key, private key, card number, social security, ssn

@@ -3,7 +3,7 @@
 //! The file is a cache: records of a sentence's hash, a length, and that many floats.
 
 use std::fs::{File, OpenOptions};
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::io::{Read, Write};
 use std::sync::Arc;
 
@@ -21,12 +21,13 @@ pub struct Memory {
     file: Option<File>,
 }
 
-fn key(bytes: impl AsRef<[u8]>) -> u64 {
-    FixedState::with_seed(0).hash_one(bytes.as_ref())
+fn key(text: &str) -> u64 {
+    FixedState::with_seed(0).hash_one(text)
 }
 
 impl Memory {
-    pub fn open(weights: &[u8]) -> Self {
+    /// `model` is all that the vectors depend on.
+    pub fn open(model: impl Hash) -> Self {
         let open = || {
             let folder = cache_folder()?;
             std::fs::create_dir_all(&folder)?;
@@ -35,7 +36,7 @@ impl Memory {
                     .read(true)
                     .append(true)
                     .create(true)
-                    .open(folder.join(format!("vectors-{:016x}", key(weights))))?,
+                    .open(folder.join(format!("vectors-{:016x}", FixedState::with_seed(0).hash_one(&model))))?,
             )
         };
         Self {

@@ -1,11 +1,19 @@
 //! The optional sentence encoder: a second look at sentences that keywords leave unsure.
 
 #[cfg(feature = "encoder")]
+mod bert;
+#[cfg(feature = "encoder")]
+mod config;
+#[cfg(feature = "encoder")]
 mod download;
+#[cfg(feature = "encoder")]
+mod linear;
 #[cfg(feature = "encoder")]
 mod memory;
 #[cfg_attr(not(feature = "encoder"), path = "absent.rs")]
 mod model;
+#[cfg(feature = "encoder")]
+mod tensors;
 
 use std::path::Path;
 use std::sync::Arc;
