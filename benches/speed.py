@@ -54,7 +54,7 @@ def merge(folders: list[Path]) -> Json:
         registry = read_registry(folder / "registry.yaml")
         merged["tools"] += [tool | {"name": f"{folder.name}.{tool['name']}"} for tool in registry["tools"]]
         for name, entry in registry.get("lists", {}).items():
-            merged["lists"].setdefault(name, entry)
+            merged["lists"].setdefault(name, []).extend(entry["values"] if isinstance(entry, dict) else entry)
         for name, rule in registry.get("rules", {}).items():
             merged["rules"].setdefault(name, rule)
     return merged

@@ -138,6 +138,9 @@ fn listed<'a>(list: ListId, analysis: &Analysis<'a>, hits: &[Hit], within: Span)
 
 fn matching<'a>(pattern: &Pattern, analysis: &Analysis<'a>, within: Span) -> Vec<Mention<'a>> {
     let (sentence, mut found) = (&analysis.sentence, Vec::<Mention>::new());
+    if within.is_empty() || !pattern.occurs_in(&sentence.original[sentence.origin(within)]) {
+        return found;
+    }
     let is_shouted = !sentence.original.contains(char::is_lowercase) && sentence.original.is_ascii();
     for start in within.indices().filter(|start| !sentence.tokens[*start].is_pause()) {
         let is_new = found.last().is_none_or(|last| last.span.end <= start);

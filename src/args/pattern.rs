@@ -65,6 +65,11 @@ impl Pattern {
             .map_or(text.into(), Cow::from)
     }
 
+    /// Whether `text` holds a match anywhere, which spares trying each of its words.
+    pub fn occurs_in(&self, text: &str) -> bool {
+        self.finder.as_ref().is_some_and(|finder| finder.is_match(text))
+    }
+
     /// The longest run of whole words that starts `span` and matches.
     pub fn find(&self, sentence: &Sentence, span: Span) -> Option<Span> {
         let (text, bytes) = (sentence.original, sentence.origin(span));

@@ -20,21 +20,21 @@ macro_rules! doubts {
             pub const ALL: &[Self] = &[$(Self::$name,)*];
 
             pub fn name(self) -> &'static str {
-                [$(stringify!($name),)*][self as usize]
+                (const { &[$(stringify!($name),)*] })[self as usize]
             }
 
             pub fn reason(self) -> Reason {
-                [$(Reason::$reason,)*][self as usize]
+                (const { &[$(Reason::$reason,)*] })[self as usize]
             }
 
             /// Its weight in log odds, until fitting has seen enough to say otherwise.
             pub(super) fn prior(self) -> f32 {
-                [$($weight,)*][self as usize]
+                (const { &[$($weight,)*] })[self as usize]
             }
 
             /// What to tell an author, after the words at fault.
             pub(super) fn advice(self) -> &'static str {
-                [$($advice,)*][self as usize]
+                (const { &[$($advice,)*] })[self as usize]
             }
         }
     };

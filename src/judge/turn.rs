@@ -362,7 +362,10 @@ impl<'a> Review<'a> {
         // Beside a value, the words may only narrow it: "60 Canadian dollars".
         let is_alone = self.candidate.arguments.is_empty();
         let is_sure = is_named(param) || is_denied(param) || lead.is_some() || is_alike && is_alone;
-        (is_marked && is_name && is_sure && !is_prose && pending.picked.is_empty())
+        // A word is no new value for an id.
+        let is_id = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && text.is_ascii() && !text.contains(' ');
+        let loses_id = is_id(old) && !is_id(sentence.written(span));
+        (is_marked && is_name && is_sure && !loses_id && !is_prose && pending.picked.is_empty())
             .then(|| self.candidate.arguments.push(Argument::words(param, span, self.analysis)))
     }
 

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::capitals::Capitals;
 use super::chat;
 use super::gate::{self, Features};
+use super::precedents::Raised;
 use super::repeats;
 use super::shapes::Shapes;
 use crate::analysis::{Analysis, Context};
@@ -26,7 +27,9 @@ const LEAST_CHANCE: f32 = 0.1;
 #[derive(Debug)]
 pub struct Models {
     student: Student,
+    /// It knows only the single sentences, since the questions in a dialogue are the model's.
     judge: Judge,
+    dialogue_judge: Option<Judge>,
     capitals: Capitals,
     shapes: Shapes,
 }
@@ -38,7 +41,7 @@ pub struct Trial {
     pub features: Features,
     pub is_dialogue: bool,
     /// Each kind once.
-    pub doubts: SmallVec<[(Doubt, Span); 6]>,
+    pub doubts: Vec<Raised>,
 }
 
 impl Models {
@@ -61,16 +64,23 @@ impl Models {
             let examples = &mut syllabus.lessons[line.tool.0].examples;
             examples.extend((examples.len() < MOST_EXAMPLES).then(|| line.example()));
         }
-        let (student, judge) = rayon::join(
+        let has_dialogues = told.iter().any(|line| chat::first_turn(line.sentence.original).is_some());
+        let (student, dialogue_judge) = rayon::join(
             || Student::train(&syllabus, catalog, context, memo),
-            || Judge::strict(catalog, &syllabus.lessons, context),
+            || has_dialogues.then(|| Judge::strict(catalog, &syllabus.lessons, context)),
         );
-        Self { student, judge, capitals: Capitals::new(&told, catalog), shapes: Shapes::new(&told, catalog) }
+        for lessons in &mut syllabus.lessons {
+            lessons.examples.retain(|example| chat::first_turn(&example.text).is_none());
+        }
+        let judge = Judge::strict(catalog, &syllabus.lessons, context);
+        Self { student, judge, dialogue_judge, capitals: Capitals::new(&told, catalog), shapes: Shapes::new(&told, catalog) }
     }
 
     /// The calls that the sentence may ask for, and the judge's reason if it has ruled out the likeliest.
     pub fn trials(&self, catalog: &Catalog, analysis: &Analysis) -> (SmallVec<[Trial; 2]>, Option<Refusal>) {
         let (clauses, mut trials) = (analysis.clauses(), SmallVec::new());
+        let is_dialogue = chat::first_turn(analysis.sentence.original).is_some();
+        let judge = self.dialogue_judge.as_ref().filter(|_| is_dialogue).unwrap_or(&self.judge);
         let head = Command::heads(analysis, clauses).next().unwrap_or(0);
         let command = Command { analysis, clauses, head, earlier: None };
         for guess in self.student.guesses(catalog, analysis, BEHIND).filter(|guess| guess.chance >= LEAST_CHANCE) {
@@ -84,7 +94,7 @@ impl Models {
                 hits,
                 mended: &[],
             };
-            let mut review = self.judge.review_learned(catalog, command, candidate);
+            let mut review = judge.review_learned(catalog, command, candidate);
             if let Some((doubt, words)) = review.doubts.iter().find(|(doubt, _)| doubt.is_absolute()) {
                 return (trials, Some(review.refusal_for(*doubt, *words)));
             }
@@ -94,10 +104,10 @@ impl Models {
                 self.doubt_novelties(&mut review, catalog, &analysis.sentence);
                 review.doubts.sort_by_key(|(doubt, _)| *doubt as usize);
                 review.doubts.dedup_by_key(|(doubt, _)| *doubt);
-                let features = gate::features(&guess, &review, &self.student, &self.judge[tool], catalog, analysis);
+                let features = gate::features(&guess, &review, &self.student, &judge[tool], catalog, analysis);
                 let reading = repeats::reading_of(&catalog[tool], &call.bound.args);
-                let is_dialogue = chat::first_turn(analysis.sentence.original).is_some();
-                trials.push(Trial { call, reading, features, is_dialogue, doubts: review.doubts });
+                let doubts = review.doubts.iter().map(|(doubt, span)| Raised::new(*doubt, *span, &analysis.sentence)).collect();
+                trials.push(Trial { call, reading, features, is_dialogue, doubts });
             }
         }
         (trials, None)

@@ -8,11 +8,14 @@ use foldhash::HashMap;
 use super::models::Trial;
 use crate::catalog::ToolId;
 use crate::judge::Doubt;
-use crate::text::Span;
+use crate::text::{Sentence, Span, TokenKind, hash_pair};
 
-/// A doubt has precedent if this many right calls of the tool have it.
+/// A doubt has precedent if this many right calls of the tool have it about the same words.
 const WITNESSES: u32 = 2;
-/// Unless it is a veto, it also has if this share of all right calls do.
+/// It has for any words, if the tool's right calls have it about this many different ones.
+const VARIED: usize = 4;
+/// Unless it is a veto, it also has if all tools' right calls have it about this many, at least one for each 200 calls.
+const VARIED_IN_ALL: usize = 12;
 const USUAL: f32 = 0.005;
 
 /// A dialogue is full of questions and asides, which must not excuse those of a single sentence.
@@ -25,8 +28,20 @@ pub struct Precedents {
 #[derive(Debug, Default)]
 struct Counts {
     calls: u32,
-    /// How many calls have each doubt: those of one tool, and under None all of them.
-    doubts: HashMap<(Option<ToolId>, Doubt), u32>,
+    /// How many calls have each doubt, by its words: those of one tool, and under None all of them.
+    doubts: HashMap<(Option<ToolId>, Doubt), HashMap<u64, u32>>,
+}
+
+impl Counts {
+    fn excuses(&self, tool: ToolId, doubt: Doubt, words: u64) -> bool {
+        let is_own = |own: &HashMap<u64, u32>| own.len() >= VARIED || own.get(&words) >= Some(&WITNESSES);
+        let is_usual = |all: &HashMap<u64, u32>| {
+            let is_varied = all.len() >= VARIED_IN_ALL && all.len() as f32 > USUAL * self.calls as f32;
+            is_varied || all.get(&words) >= Some(&WITNESSES)
+        };
+        self.doubts.get(&(Some(tool), doubt)).is_some_and(is_own)
+            || !doubt.is_veto() && self.doubts.get(&(None, doubt)).is_some_and(is_usual)
+    }
 }
 
 impl Precedents {
@@ -35,9 +50,9 @@ impl Precedents {
         for trial in right {
             let counts = if trial.is_dialogue { &mut precedents.dialogues } else { &mut precedents.sentences };
             counts.calls += 1;
-            for (doubt, _) in &trial.doubts {
+            for Raised { doubt, words, .. } in &trial.doubts {
                 for tool in [Some(trial.call.tool), None] {
-                    *counts.doubts.entry((tool, *doubt)).or_default() += 1;
+                    *counts.doubts.entry((tool, *doubt)).or_default().entry(*words).or_default() += 1;
                 }
             }
         }
@@ -47,12 +62,23 @@ impl Precedents {
     /// The gravest of the trial's doubts that has no precedent.
     pub fn objection(&self, trial: &Trial) -> Option<(Doubt, Span)> {
         let counts = if trial.is_dialogue { &self.dialogues } else { &self.sentences };
-        let count = |tool: Option<ToolId>, doubt: Doubt| counts.doubts.get(&(tool, doubt)).copied().unwrap_or(0);
-        let is_harmless = |doubt: Doubt| {
-            let is_usual = !doubt.is_veto() && count(None, doubt) as f32 > USUAL * counts.calls as f32;
-            is_usual || count(Some(trial.call.tool), doubt) >= WITNESSES
-        };
-        let others = trial.doubts.iter().filter(|(doubt, _)| !is_harmless(*doubt));
-        others.min_by(|a, b| a.0.weight().total_cmp(&b.0.weight())).copied()
+        let others = trial.doubts.iter().filter(|raised| !counts.excuses(trial.call.tool, raised.doubt, raised.words));
+        others.min_by(|a, b| a.doubt.weight().total_cmp(&b.doubt.weight())).map(|raised| (raised.doubt, raised.span))
+    }
+}
+
+/// A doubt as a trial has it.
+pub struct Raised {
+    doubt: Doubt,
+    span: Span,
+    /// A hash of the words at fault, without any digits.
+    words: u64,
+}
+
+impl Raised {
+    pub fn new(doubt: Doubt, span: Span, sentence: &Sentence) -> Self {
+        let tokens = sentence.tokens.get(span.indices()).unwrap_or_default().iter();
+        let words = tokens.filter(|token| token.kind != TokenKind::Digits).map(|token| token.hash).fold(0, hash_pair);
+        Self { doubt, span, words }
     }
 }

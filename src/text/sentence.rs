@@ -250,13 +250,16 @@ impl<'a> Sentence<'a> {
 
     /// For each token of a dialogue, how many turns come after its own. Empty for a single turn.
     pub fn turns_back(&self) -> Vec<u8> {
+        if !self.original.contains(USER_MARK) {
+            return Vec::new();
+        }
         let opens_turn = |token: &Token| token.is(USER_MARK) || token.is(MODEL_MARK);
         let mut later = self.tokens.iter().filter(|token| opens_turn(token)).count();
         let back = |token: &Token| {
             later -= usize::from(opens_turn(token));
             later.min(4) as u8
         };
-        if self.original.contains(USER_MARK) { self.tokens.iter().map(back).collect() } else { Vec::new() }
+        self.tokens.iter().map(back).collect()
     }
 
     /// Whether one word ends and another begins before token `index`. `nginx-2` is one word.

@@ -10,6 +10,7 @@ mod propose;
 mod reading;
 mod student;
 mod tagger;
+mod vectors;
 mod words;
 
 use std::sync::Arc;
@@ -138,7 +139,8 @@ impl FuzzyTier {
     pub fn read<'a>(&'a self, analysis: &'a Analysis<'a>, scope: Scope<'a>, meaning: &'a [f32]) -> Reading<'a> {
         let words = Words::mended(analysis, &self.keywords, &self.classifier);
         let (ranking, rankings, taggings) = Default::default();
-        Reading { tier: self, scope, words, meaning, ranking, rankings, taggings }
+        let verbatim = self.class_of_verbatim(&analysis.sentence);
+        Reading { tier: self, scope, words, meaning, verbatim, ranking, rankings, taggings }
     }
 }
 

@@ -106,7 +106,7 @@ impl Reading<'_> {
         if round.open_lead(tool, round.request) < -behind && !is_earlier {
             return false;
         }
-        let is_verbatim = round.is_everything && self.tier.class_of_verbatim(self.sentence()) == Some(tool.0);
+        let is_verbatim = round.is_everything && self.verbatim == Some(tool.0);
         // Free text may end with its clause, or run on; a value may stand in the background.
         let details = command.span(command.with_details());
         let mut spans = SmallVec::<[Span; 3]>::new();

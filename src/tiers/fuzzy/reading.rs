@@ -25,6 +25,8 @@ pub struct Reading<'a> {
     pub(super) scope: Scope<'a>,
     pub(super) words: Words<'a>,
     pub(super) meaning: &'a [f32],
+    /// The class whose example or keyword the sentence is.
+    pub verbatim: Option<usize>,
     pub(super) ranking: OnceCell<Ranking>,
     /// A sentence is cut in several ways, which share most of their parts.
     pub(super) rankings: RefCell<Vec<(Span, Ranking)>>,
@@ -70,7 +72,7 @@ impl<'a> Reading<'a> {
             _ => (&self.tier.classifier, &[][..]),
         };
         let mut scores = classifier.score(self.sentence(), &self.words.units(span, hidden), meaning);
-        if let Some(class) = self.tier.class_of_verbatim(self.sentence()) {
+        if let Some(class) = self.verbatim {
             scores.as_mut_slice()[class] += VERBATIM_BONUS;
         }
         let allows = |class: usize| self.tool(class).is_none_or(|tool| self.scope.allows(tool));

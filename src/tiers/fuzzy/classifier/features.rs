@@ -65,9 +65,11 @@ pub fn dimension(index: usize) -> u64 {
     hash_pair(DIMENSION, index as u64)
 }
 
+pub const MEANING_SHARE: f32 = 0.9;
+
 /// The lengths of a sentence's two halves: its words, and its `meaning` from an encoder.
 pub fn shares(meaning: &[f32]) -> (f32, f32) {
-    if meaning.is_empty() { (1.0, 0.0) } else { (0.55, 0.9) }
+    if meaning.is_empty() { (1.0, 0.0) } else { (0.55, MEANING_SHARE) }
 }
 
 /// How a token is read.

@@ -9,14 +9,18 @@ use rayon::prelude::*;
 
 use super::corpus::Corpus;
 use super::dataset::{Dataset, Label};
-use super::features::Unit;
+use super::features::{MEANING_SHARE, Unit};
 use crate::text::Span;
+use crate::tiers::fuzzy::vectors::dot;
 
 /// Weights kept by all classes together.
 const WEIGHT_BUDGET: usize = 8_000_000;
 const ROUNDS: usize = 5;
 const EPOCHS: usize = 12;
 const TOLERANCE: f32 = 0.05;
+/// A row that clears the margin by this much is only looked at in one epoch of so many.
+const SAFE_MARGIN: f32 = 0.1;
+const WAKE_EVERY: usize = 5;
 /// What an error costs against the weights' size.
 const ERROR_COST: f32 = 3.0;
 /// A row that scores less is too far from the margin to be looked at again.
@@ -49,6 +53,10 @@ struct Member {
     /// The squared hinge loss's addition to the diagonal.
     softness: f32,
     alpha: f32,
+    /// It has been added to the weights at some time.
+    has_counted: bool,
+    /// It is so far from the margin that the next passes skip it.
+    is_resting: bool,
 }
 
 struct Trainer<'a> {
@@ -65,7 +73,7 @@ impl Trainer<'_> {
         let mut rng = Rng::with_seed(class as u64);
         let member = |row: u32| {
             let sign = if rows[row as usize].label == Label::Class(class) { 1.0 } else { -1.0 };
-            Member { row, sign, softness: 0.5 / (ERROR_COST * rows[row as usize].cost), alpha: 0.0 }
+            Member { row, sign, softness: 0.5 / (ERROR_COST * rows[row as usize].cost), alpha: 0.0, has_counted: false, is_resting: false }
         };
         let mut members: Vec<_> = corpus.own[class].iter().copied().map(member).collect();
         let mut pool = self.pool(class, &members, &mut rng);
@@ -117,8 +125,7 @@ impl Trainer<'_> {
             !matches!(rows[*row as usize].label, Label::NotFor(_)) && rows[*row as usize].label != Label::Class(class)
         });
 
-        let entries = || positives.iter().flat_map(|row| corpus.vector(*row));
-        entries().for_each(|(feature, value)| self.weights[*feature as usize] += value);
+        positives.iter().for_each(|row| self.add(*row, 1.0));
         let length = positives.iter().map(|row| self.score(*row)).sum::<f32>().sqrt().max(f32::EPSILON);
         let mut pool: Vec<_> = candidates.into_iter().map(|row| (self.score(row) / length, row)).collect();
         // A registry's own tool wins over a background sentence that resembles it.
@@ -130,13 +137,13 @@ impl Trainer<'_> {
         pool.retain(|(likeness, row)| {
             rows[*row as usize].label != Label::Background || *likeness < resembles && !has_keyword(*row)
         });
-        entries().for_each(|(feature, _)| self.weights[*feature as usize] = 0.0);
+        corpus.features_of(positives.into_iter()).for_each(|feature| self.weights[feature as usize] = 0.0);
         pool
     }
 
     /// The rows that share most with `positives`, and some at random.
     fn neighbours(&mut self, positives: &[u32], rng: &mut Rng) -> Vec<u32> {
-        let (corpus, size) = (self.corpus, self.corpus.pool_size);
+        let (corpus, size) = (self.corpus, self.corpus.pool_size(positives.len()));
         let mut units: Vec<_> = positives.iter().flat_map(|row| &corpus.dataset.rows[*row as usize].units).collect();
         units.sort_unstable();
         let mut found = Vec::new();
@@ -166,24 +173,40 @@ impl Trainer<'_> {
         let term = |(feature, value): &(u32, f32)| self.weights[*feature as usize] * value;
         let sums =
             chunks.iter().fold([0.0; 4], |sums, chunk| std::array::from_fn(|lane| sums[lane] + term(&chunk[lane])));
-        self.bias + sums.iter().sum::<f32>() + rest.iter().map(term).sum::<f32>()
+        let of_words = sums.iter().sum::<f32>() + rest.iter().map(term).sum::<f32>();
+        let Dataset { rows, dimensions, .. } = self.corpus.dataset;
+        if dimensions.is_empty() {
+            return self.bias + of_words;
+        }
+        self.bias + of_words + MEANING_SHARE * dot(&self.weights[dimensions.start as usize..dimensions.end as usize], &rows[row as usize].meaning)
+    }
+
+    /// Adds `amount` times the row to the weights.
+    fn add(&mut self, row: u32, amount: f32) {
+        for (feature, value) in self.corpus.vector(row) {
+            self.weights[*feature as usize] += amount * value;
+        }
+        let Dataset { rows, dimensions, .. } = self.corpus.dataset;
+        for (weight, value) in self.weights[dimensions.start as usize..].iter_mut().zip(&*rows[row as usize].meaning) {
+            *weight += amount * MEANING_SHARE * value;
+        }
     }
 
     fn descend(&mut self, members: &mut [Member], rng: &mut Rng) {
-        for _ in 0..EPOCHS {
+        for epoch in 0..EPOCHS {
             rng.shuffle(members);
             let mut largest = 0.0_f32;
-            for member in &mut *members {
+            for member in members.iter_mut().filter(|member| !member.is_resting || epoch % WAKE_EVERY == 0) {
                 let gradient = member.sign * self.score(member.row) - 1.0 + member.softness * member.alpha;
                 let curvature = self.corpus.vectors[member.row as usize].1 + member.softness;
                 let step = (-gradient / curvature).max(-member.alpha);
+                member.is_resting = member.alpha == 0.0 && gradient > SAFE_MARGIN;
                 if step != 0.0 {
+member.has_counted = true;
                     largest = largest.max(step.abs() * curvature);
                     member.alpha += step;
                     self.bias += step * member.sign;
-                    for (feature, value) in self.corpus.vector(member.row) {
-                        self.weights[*feature as usize] += step * member.sign * value;
-                    }
+                    self.add(member.row, step * member.sign);
                 }
             }
             if largest < TOLERANCE {
@@ -194,8 +217,7 @@ impl Trainer<'_> {
 
     /// Every feature of these rows, sorted, once for each row that has it.
     fn features<'m>(&self, members: impl Iterator<Item = &'m Member>) -> Vec<u32> {
-        let mut features: Vec<_> =
-            members.flat_map(|member| self.corpus.vector(member.row)).map(|(feature, _)| *feature).collect();
+        let mut features: Vec<_> = self.corpus.features_of(members.map(|member| member.row)).collect();
         features.sort_unstable();
         features
     }
@@ -235,15 +257,14 @@ impl Trainer<'_> {
         let own = || members.iter().filter(|member| member.sign > 0.0);
         // All of each of three rows, and next to nothing of each of ten.
         let share = (3.0 / own().count().max(3) as f32).powi(3);
-        own()
-            .flat_map(|member| self.corpus.vector(member.row))
-            .for_each(|(feature, value)| self.weights[*feature as usize] += share * value);
+        own().for_each(|member| self.add(member.row, share));
         self.bias -= 0.05 * share * own().count() as f32;
     }
 
     /// Moves the weights out, and leaves zeros for the next class.
     fn take_machine(&mut self, members: &[Member]) -> Machine {
-        let features = members.iter().flat_map(|member| self.corpus.vector(member.row)).map(|(feature, _)| *feature);
+        let has_counted = |member: &&Member| member.has_counted || member.sign > 0.0;
+let features = self.corpus.features_of(members.iter().filter(has_counted).map(|member| member.row));
         let taken = features.map(|feature| (feature, std::mem::take(&mut self.weights[feature as usize])));
         let mut weights: Vec<_> = taken.filter(|(_, weight)| weight.abs() > NEGLIGIBLE_WEIGHT).collect();
         let most = WEIGHT_BUDGET / self.corpus.own.len();

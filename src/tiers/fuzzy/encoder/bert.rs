@@ -8,6 +8,7 @@ use rten_vecmath::{ApproxGelu, Gelu, Normalize, NormalizeOptions, Softmax, Sum, 
 use super::config::{Activation, Config, Pooling};
 use super::linear::{Linear, Quantized};
 use super::tensors::Tensors;
+use crate::tiers::fuzzy::vectors::dot;
 
 pub struct Bert {
     config: Config,
@@ -169,17 +170,6 @@ fn attend(projected: &[f32], width: usize, head_width: usize) -> Vec<f32> {
         }
     }
     attended
-}
-
-/// Summed in lanes, since the compiler may not reorder one running sum into vector instructions.
-#[inline(always)]
-fn dot(left: &[f32], right: &[f32]) -> f32 {
-    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
-    let mut lanes = [0.0; 8];
-    for (left, right) in left.iter().zip(right) {
-        lanes = std::array::from_fn(|lane| lanes[lane] + left[lane] * right[lane]);
-    }
-    lanes.into_iter().chain(left_rest.iter().zip(right_rest).map(|(left, right)| left * right)).sum()
 }
 
 fn add(sums: &mut [f32], values: &[f32]) {

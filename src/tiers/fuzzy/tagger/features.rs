@@ -1,10 +1,11 @@
 //! What the tagger sees of each token and of each run of tokens.
 
-use super::gazetteer::{Gazetteer, extend_value};
+use super::gazetteer::{Gazetteer, Seen, extend_value};
 use crate::analysis::Analysis;
 use crate::args::Mention;
 use crate::grammar::Hit;
-use crate::text::{Cues, Span, TokenKind, hash_pair, hash_text};
+use crate::text::{Cues, Span, TokenKind, hash_pair, hash_text, mended_word};
+use crate::values::Found;
 
 /// The longest free text that can be found.
 pub const LONGEST: usize = 48;
@@ -20,7 +21,6 @@ pub struct Feature {
 }
 
 /// Everything about one sentence that the model's weights apply to.
-#[derive(Default)]
 pub struct Observed {
     pub tokens: Vec<Feature>,
     /// Features of whole spans, sorted.
@@ -34,6 +34,7 @@ pub struct Observed {
 /// Numbers the kinds of one token's features as they are added.
 struct TokenFeatures<'a> {
     all: &'a mut Vec<Feature>,
+    looks: &'a [Look<'a>],
     token: usize,
     kind: u64,
 }
@@ -43,9 +44,42 @@ impl TokenFeatures<'_> {
     #[inline(always)]
     fn add(&mut self, about: Option<isize>, keys: impl IntoIterator<Item = u64>) {
         self.kind += 1;
-        let (token, about) = (self.token as u16, about.map(|offset| self.token.wrapping_add_signed(offset) as u16));
-        self.all.extend(keys.into_iter().map(|key| Feature { key: hash_pair(self.kind, key), token, about }));
+        let about = about.map(|offset| self.token.wrapping_add_signed(offset));
+        // Which list value or date it is says nothing of its param: staging can be source or target.
+        if about.and_then(|about| self.looks.get(about)).is_some_and(|look| look.is_closed) {
+            return;
+        }
+        for key in keys {
+            let (key, about) = (hash_pair(self.kind, key), about.map(|about| about as u16));
+            self.all.push(Feature { key, token: self.token as u16, about });
+        }
     }
+}
+
+/// What is worked out once for a token, and serves its neighbours' features too.
+#[derive(Clone, Copy)]
+struct Look<'a> {
+    word: u64,
+    shape: u64,
+    /// How common the word is around the tool's arguments, from 0 to 4.
+    framing: u64,
+    /// It is part of a list value or a typed value.
+    is_closed: bool,
+    /// The params whose values have had the word, and have had it after the word before.
+    in_values: Seen<'a>,
+    pair_in_values: Seen<'a>,
+}
+
+impl Look<'_> {
+    /// Stands for what lies past either end.
+    const BEYOND: Self = Self {
+        word: u64::MAX,
+        shape: u64::MAX,
+        framing: u64::MAX,
+        is_closed: false,
+        in_values: Seen::NEVER,
+        pair_in_values: Seen::NEVER,
+    };
 }
 
 pub struct Observer<'a> {
@@ -55,7 +89,7 @@ pub struct Observer<'a> {
     pub own: Option<&'a Gazetteer>,
 }
 
-impl Observer<'_> {
+impl<'a> Observer<'a> {
     /// Tokens are counted from the start of `span`.
     pub fn observe(
         &self,
@@ -65,120 +99,117 @@ impl Observer<'_> {
         mended: &[(usize, &str)],
         mentions: &[(usize, Mention)],
     ) -> Observed {
-        let (sentence, tokens) = (&analysis.sentence, &analysis.sentence.tokens[span.indices()]);
-        let (base, inside) = (span.start, |other: Span| other.shifted(-(span.start as isize)));
-        let mut words: Vec<_> = tokens.iter().map(|token| token.hash).collect();
-        for (index, word) in mended
-            .iter()
-            .filter(|(index, word)| span.has(*index) && self.frame.seen(hash_text(word), None).next().is_some())
-        {
-            words[index - base] = hash_text(word);
+        let (sentence, looks) = (&analysis.sentence, self.looks(analysis, span, mended, mentions));
+        let edges = |at: usize| {
+            let is_solid = !sentence.tokens[at].is_pause();
+            (is_solid && sentence.is_word_edge(at), is_solid && sentence.is_word_edge(at + 1))
+        };
+        let inside = |other: Span| other.shifted(-(span.start as isize));
+        Observed {
+            tokens: self.token_features(analysis, span, hits, &looks),
+            spans: self.span_features(analysis, span, &looks),
+            edges: span.indices().map(edges).collect(),
+            closed: mentions.iter().map(|(label, mention)| (inside(mention.span), *label)).collect(),
         }
-        let shapes: Vec<_> = span.indices().map(|index| shape(analysis, index)).collect();
-        let framing: Vec<_> = words
-            .iter()
-            .map(|word| self.frame.seen(*word, self.own).next().map_or(0, |(_, count)| 1 + count.ilog(3).min(3)).into())
-            .collect();
-        let turns = sentence.turns_back();
-        let mut observed = Observed { tokens: Vec::with_capacity(32 * tokens.len()), ..Observed::default() };
-        for index in 0..tokens.len() {
-            let near =
-                |of: &[u64], offset: isize| of.get(index.wrapping_add_signed(offset)).copied().unwrap_or(u64::MAX);
-            let word = |offset: isize| near(&words, offset);
-            let mut features = TokenFeatures { all: &mut observed.tokens, token: index, kind: 0 };
-            let text = sentence.word(base + index);
-            let affixes =
-                [&text[..text.floor_char_boundary(3)], &text[text.ceil_char_boundary(text.len().saturating_sub(3))..]];
-            let single = [
-                (None, 0),
-                (Some(0), word(0)),
-                (Some(-1), word(-1)),
-                (Some(1), word(1)),
-                (Some(-2), word(-2)),
-                (Some(2), word(2)),
-                (Some(0), hash_pair(word(-1), word(0))),
-                (Some(0), hash_pair(word(0), word(1))),
-                (Some(-1), hash_pair(word(-2), word(-1))),
-                (Some(1), hash_pair(word(1), word(2))),
-                (Some(0), hash_text(affixes[0])),
-                (Some(0), hash_text(affixes[1])),
-                (None, near(&shapes, 0)),
-                (None, hash_pair(near(&shapes, -1), near(&shapes, 0))),
-                (None, hash_pair(near(&shapes, 0), near(&shapes, 1))),
-                (None, near(&framing, 0)),
-                (None, hash_pair(near(&framing, -1), near(&framing, 0))),
-                (None, hash_pair(near(&framing, 0), near(&framing, 1))),
-                (Some(-1), hash_pair(word(-1), near(&shapes, 0))),
-            ];
-            single.into_iter().for_each(|(about, key)| features.add(about, [key]));
-            let seen = |key: u64| {
-                self.values.seen(key, self.own).map(|(name, count)| hash_pair(name.into(), (count > 2).into()))
-            };
-            features.add(Some(0), seen(word(0)));
-            features.add(Some(0), seen(!hash_pair(word(-1), word(0))));
-            features.add(Some(0), seen(!hash_pair(word(0), word(1))));
+    }
+
+    fn looks(&self, analysis: &Analysis, span: Span, mended: &[(usize, &str)], mentions: &[(usize, Mention)]) -> Vec<Look<'a>> {
+        let mut before = Look::BEYOND.word;
+        let look = |at: usize| {
+            let mend = mended_word(mended, at).map(hash_text).filter(|word| self.frame.seen(*word, None).is_ever());
+            let word = mend.unwrap_or(analysis.sentence.tokens[at].hash);
+            let framing = self.frame.seen(word, self.own).names().next().map_or(0, |(_, count)| 1 + count.ilog(3).min(3));
+            Look {
+                word,
+                shape: shape(analysis, at),
+                framing: framing.into(),
+                is_closed: mentions.iter().any(|(_, mention)| !mention.weak && mention.span.has(at)),
+                in_values: self.values.seen(word, self.own),
+                pair_in_values: self.values.seen(!hash_pair(std::mem::replace(&mut before, word), word), self.own),
+            }
+        };
+        span.indices().map(look).collect()
+    }
+
+    fn token_features(&self, analysis: &Analysis, span: Span, hits: &[Hit], looks: &[Look]) -> Vec<Feature> {
+        let (sentence, tokens) = (&analysis.sentence, &analysis.sentence.tokens[span.indices()]);
+        let (turns, mut all) = (sentence.turns_back(), Vec::with_capacity(32 * tokens.len()));
+        let is_frame = |at: &usize| {
+            looks[*at].framing > 1 && tokens[*at].is_alphanumeric() && !tokens[*at].cues.contains(Cues::DETERMINER)
+        };
+        for (index, at) in span.indices().enumerate() {
+            let near = |offset: isize| looks.get(index.wrapping_add_signed(offset)).unwrap_or(&Look::BEYOND);
+            let (far_before, before, own, after, far_after) = (near(-2), near(-1), near(0), near(1), near(2));
+            let (text, mut features) = (sentence.word(at), TokenFeatures { all: &mut all, looks, token: index, kind: 0 });
+            features.add(None, [0]);
+            features.add(Some(0), [own.word]);
+            features.add(Some(-1), [before.word]);
+            features.add(Some(1), [after.word]);
+            features.add(Some(-2), [far_before.word]);
+            features.add(Some(2), [far_after.word]);
+            features.add(Some(0), [hash_pair(before.word, own.word)]);
+            features.add(Some(0), [hash_pair(own.word, after.word)]);
+            features.add(Some(-1), [hash_pair(far_before.word, before.word)]);
+            features.add(Some(1), [hash_pair(after.word, far_after.word)]);
+            features.add(Some(0), [hash_text(&text[..text.floor_char_boundary(3)])]);
+            features.add(Some(0), [hash_text(&text[text.ceil_char_boundary(text.len().saturating_sub(3))..])]);
+            features.add(None, [own.shape]);
+            features.add(None, [hash_pair(before.shape, own.shape)]);
+            features.add(None, [hash_pair(own.shape, after.shape)]);
+            features.add(None, [own.framing]);
+            features.add(None, [hash_pair(before.framing, own.framing)]);
+            features.add(None, [hash_pair(own.framing, after.framing)]);
+            features.add(Some(-1), [hash_pair(before.word, own.shape)]);
+            for seen in [own.in_values, own.pair_in_values, after.pair_in_values] {
+                features.add(Some(0), seen.names().map(|(name, count)| hash_pair(name.into(), (count > 2).into())));
+            }
             // The nearest word of the tool's own on each side says whose argument this is.
-            let is_frame = |at: &usize| {
-                framing[*at] > 1 && tokens[*at].is_alphanumeric() && !tokens[*at].cues.contains(Cues::DETERMINER)
-            };
-            features.add(None, [(0..index).rev().find(is_frame).map_or(0, |at| words[at])]);
-            features.add(None, [(index + 1..tokens.len()).find(is_frame).map_or(0, |at| words[at])]);
-            let frames = self
-                .values
-                .seen(!words[index], self.own)
-                .map(|(_, count)| hash_pair(count.ilog(4).into(), framing[index].min(1)));
-            features.add(None, frames);
-            let in_values = self.values.seen(words[index], self.own).map(|(_, count)| count).sum::<u32>();
-            features.add(Some(0), [hash_pair((in_values + 1).ilog(3).into(), framing[index])]);
-            let values = analysis.value_at(base + index);
-            features.add(None, values.map(|found| found.value.reader().map_or(9, |reader| reader as u64)));
-            features.add(
-                None,
-                hits.iter()
-                    .filter(|hit| hit.span.is_some_and(|span| span.has(base + index)))
-                    .map(|hit| hit.list.0.into()),
-            );
+            features.add(None, [(0..index).rev().find(is_frame).map_or(0, |at| looks[at].word)]);
+            features.add(None, [(index + 1..tokens.len()).find(is_frame).map_or(0, |at| looks[at].word)]);
+            let in_any_frame = self.values.seen(!own.word, self.own).names();
+            features.add(None, in_any_frame.map(|(_, count)| hash_pair(count.ilog(4).into(), own.framing.min(1))));
+            let in_values = own.in_values.names().map(|(_, count)| count).sum::<u32>();
+            features.add(Some(0), [hash_pair((in_values + 1).ilog(3).into(), own.framing)]);
+            features.add(None, analysis.value_at(at).map(kind_of));
+            let listing = hits.iter().filter(|hit| hit.span.is_some_and(|span| span.has(at)));
+            features.add(None, listing.map(|hit| hit.list.0.into()));
 
             // In a dialogue, who said it and when counts as much as the words do.
-            let turn = turns
-                .get(base + index)
-                .map(|back| hash_pair((*back).into(), sentence.tokens[0].is_alphanumeric().into()));
-            features.add(None, turn);
-            features.add(None, turn.map(|turn| hash_pair(turn, near(&shapes, 0))));
-            features.add(Some(-1), turn.map(|turn| hash_pair(turn, word(-1))));
-
-            let solid = !tokens[index].is_pause();
-            observed
-                .edges
-                .push((solid && sentence.is_word_edge(base + index), solid && sentence.is_word_edge(base + index + 1)));
-            let mut value = 0;
-            for end in index + 1..=tokens.len().min(index + 12) {
-                // A value that was seen has only words that were.
-                if self.values.seen(tokens[end - 1].hash, None).next().is_none() {
-                    break;
-                }
-                value = extend_value(value, tokens[end - 1].hash);
-                let names =
-                    self.values.seen(value, self.own).map(|(name, _)| hash_pair(name.into(), (end - index > 1).into()));
-                observed.spans.extend(names.map(|key| (Span::new(index, end), key)));
+            if let Some(back) = turns.get(at) {
+                let turn = hash_pair((*back).into(), sentence.tokens[0].is_alphanumeric().into());
+                features.add(None, [turn]);
+                features.add(None, [hash_pair(turn, own.shape)]);
+                features.add(Some(-1), [hash_pair(turn, before.word)]);
             }
         }
-        // Which list value or date it is says nothing of its param: staging can be source or target.
-        let is_closed = |token: usize| mentions.iter().any(|(_, mention)| !mention.weak && mention.span.has(token));
-        let closed: Vec<_> = span.indices().map(is_closed).collect();
-        observed.tokens.retain(|feature| feature.about.and_then(|about| closed.get(usize::from(about))) != Some(&true));
-        observed.spans.retain(|(span, _)| !span.indices().all(|token| closed[token]));
-        observed.spans.extend(
-            analysis
-                .values()
-                .iter()
-                .filter(|found| span.covers(found.span))
-                .map(|found| (inside(found.span), found.value.reader().map_or(9, |reader| reader as u64) + 1000)),
-        );
-        observed.spans.sort_unstable();
-        observed.closed = mentions.iter().map(|(label, mention)| (inside(mention.span), *label)).collect();
-        observed
+        all
     }
+
+    /// The runs of tokens that an example has as a value, or that a type reads.
+    fn span_features(&self, analysis: &Analysis, span: Span, looks: &[Look]) -> Vec<(Span, u64)> {
+        const LONGEST_KNOWN: usize = 12;
+        let mut features = Vec::new();
+        for start in 0..looks.len() {
+            let mut value = 0;
+            // A value that was seen has only words that were.
+            let ends = start + 1..=looks.len().min(start + LONGEST_KNOWN);
+            for end in ends.take_while(|end| looks[end - 1].in_values.is_ever()) {
+                value = extend_value(value, analysis.sentence.tokens[span.start + end - 1].hash);
+                if !looks[start..end].iter().all(|look| look.is_closed) {
+                    let (run, names) = (Span::new(start, end), self.values.seen(value, self.own).names());
+                    features.extend(names.map(|(name, _)| (run, hash_pair(name.into(), (run.len() > 1).into()))));
+                }
+            }
+        }
+        let typed = analysis.values().iter().filter(|found| span.covers(found.span));
+        features.extend(typed.map(|found| (found.span.shifted(-(span.start as isize)), kind_of(found) + 1000)));
+        features.sort_unstable();
+        features
+    }
+}
+
+fn kind_of(found: &Found) -> u64 {
+    found.value.reader().map_or(9, |reader| reader as u64)
 }
 
 /// The kind of token, its capitals, and whether it is one of the language's small words.

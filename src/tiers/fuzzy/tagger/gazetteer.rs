@@ -41,15 +41,36 @@ impl Gazetteer {
         }
     }
 
-    /// The names that `key` has been seen under, and how often, leaving out what `own` holds. An
-    /// example must not vouch for itself, or the tagger would never learn to find new values.
+    /// Leaves out what `own` holds. An example must not vouch for itself, or the tagger would never learn to find
+    /// new values.
     #[inline]
-    pub fn seen<'a>(&'a self, key: u64, own: Option<&'a Self>) -> impl Iterator<Item = (u32, u32)> + 'a {
-        let names = move |gazetteer: &'a Self| gazetteer.0.get(&key).map_or(&[][..], |names| names);
-        let own = own.map_or(&[][..], names);
-        let others = move |&(name, count): &(u32, u32)| {
-            (name, count - own.iter().find(|(other, _)| *other == name).map_or(0, |own| own.1.min(count)))
+    pub fn seen<'a>(&'a self, key: u64, own: Option<&'a Self>) -> Seen<'a> {
+        let counts = |gazetteer: &'a Self| gazetteer.0.get(&key).map_or(&[][..], |counts| counts);
+        Seen { all: counts(self), own: own.map_or(&[], counts) }
+    }
+}
+
+/// One key's counts, by name.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    all: &'a [(u32, u32)],
+    own: &'a [(u32, u32)],
+}
+
+impl Seen<'_> {
+    pub const NEVER: Self = Self { all: &[], own: &[] };
+
+    /// Whether any example has it, even the sentence itself.
+    pub fn is_ever(self) -> bool {
+        !self.all.is_empty()
+    }
+
+    /// The names that other examples have it under, and how often.
+    #[inline]
+    pub fn names(self) -> impl Iterator<Item = (u32, u32)> {
+        let in_others = move |&(name, count): &(u32, u32)| {
+            (name, count - self.own.iter().find(|(other, _)| *other == name).map_or(0, |own| own.1.min(count)))
         };
-        names(self).iter().map(others).filter(|(_, count)| *count > 0)
+        self.all.iter().map(in_others).filter(|(_, count)| *count > 0)
     }
 }

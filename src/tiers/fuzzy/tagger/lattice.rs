@@ -4,8 +4,9 @@
 //! A token outside any span scores 0.
 
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use crate::text::Span;
 
@@ -16,13 +17,33 @@ pub struct Segment {
     pub score: f32,
 }
 
+/// The scores of one label following another, by the earlier label and then the later.
+#[derive(Debug, Default)]
+pub struct Transitions {
+    pub scores: Vec<f32>,
+    /// e^score for each.
+    potentials: Vec<f64>,
+    /// The best score, or 0 for following no label.
+    best: f32,
+}
+
 pub struct Lattice<'a> {
     /// Sorted by start.
     pub segments: Vec<Segment>,
     pub tokens: usize,
     pub labels: usize,
-    /// By the earlier label, then the later.
-    pub transitions: &'a [f32],
+    pub transitions: &'a Transitions,
+}
+
+fn potential(score: f32) -> f64 {
+    f64::from(score.min(80.0).exp())
+}
+
+impl Transitions {
+    pub fn new(scores: Vec<f32>) -> Self {
+        let potentials = scores.iter().copied().map(potential).collect();
+        Self { potentials, best: scores.iter().copied().fold(0.0, f32::max), scores }
+    }
 }
 
 /// Sums of e^score over paths. Each position has a sum for each label, and one for "outside".
@@ -32,35 +53,46 @@ pub struct Sums {
     /// Over paths up to a position, times the transition into a label.
     entering: Vec<f64>,
     potentials: Vec<f64>,
-    bridges: Vec<f64>,
     pub total: f64,
 }
 
 impl Lattice<'_> {
-    fn starting_at(&self) -> impl DoubleEndedIterator<Item = (usize, std::ops::Range<usize>)> {
-        let first = |at: usize| self.segments.partition_point(|segment| segment.span.start < at);
-        (0..self.tokens).map(move |at| (at, first(at)..first(at + 1)))
+    /// For each position and the one after the last, the index of the first segment that starts there or later.
+    fn firsts(&self) -> Vec<usize> {
+        let mut firsts = Vec::with_capacity(self.tokens + 1);
+        for (index, segment) in self.segments.iter().enumerate() {
+            firsts.resize(segment.span.start + 1, index);
+        }
+        firsts.resize(self.tokens + 1, self.segments.len());
+        firsts
+    }
+
+    /// Each position, with the indices of the segments that start there.
+    fn starting_at(&self) -> impl DoubleEndedIterator<Item = (usize, Range<usize>)> + use<> {
+        let firsts = self.firsts();
+        (0..self.tokens).map(move |at| (at, firsts[at]..firsts[at + 1]))
     }
 
     pub fn sums(&self) -> Sums {
         let (labels, width) = (self.labels, self.labels + 1);
-        let exp = |score: f32| f64::from(score.min(80.0).exp());
-        let potentials: Vec<_> = self.segments.iter().map(|segment| exp(segment.score)).collect();
-        let bridges: Vec<_> = self.transitions.iter().copied().map(exp).collect();
+        let potentials: Vec<_> = self.segments.iter().map(|segment| potential(segment.score)).collect();
         let (mut ending, mut entering) = (vec![0.0; (self.tokens + 1) * width], vec![0.0; self.tokens * labels]);
         ending[labels] = 1.0;
         for (at, segments) in self.starting_at() {
+            ending[(at + 1) * width + labels] = ending[at * width..][..width].iter().sum();
+            if segments.is_empty() {
+                continue;
+            }
             let (here, entering) = (&ending[at * width..][..width], &mut entering[at * labels..][..labels]);
             entering.fill(here[labels]);
-            for (sum, bridges) in here.iter().zip(bridges.chunks(labels)).filter(|(sum, _)| **sum > 0.0) {
+            for (sum, bridges) in here.iter().zip(self.transitions.potentials.chunks(labels)).filter(|(sum, _)| **sum > 0.0) {
                 entering.iter_mut().zip(bridges).for_each(|(entering, bridge)| *entering += sum * bridge);
             }
-            ending[(at + 1) * width + labels] = here.iter().sum();
             for (segment, potential) in self.segments[segments.clone()].iter().zip(&potentials[segments]) {
                 ending[segment.span.end * width + segment.label] += entering[segment.label] * potential;
             }
         }
-        Sums { total: ending[self.tokens * width..].iter().sum(), ending, entering, potentials, bridges }
+        Sums { total: ending[self.tokens * width..].iter().sum(), ending, entering, potentials }
     }
 
     /// The chance of each segment, and the expected count of each transition.
@@ -83,7 +115,7 @@ impl Lattice<'_> {
             for earlier in (0..labels).filter(|earlier| sums.ending[at * width + earlier] > 0.0) {
                 let (share, mut sum) = (sums.ending[at * width + earlier] / sums.total, skipping);
                 for (later, leaving) in leaving.iter().enumerate() {
-                    let onward = sums.bridges[earlier * labels + later] * leaving;
+                    let onward = self.transitions.potentials[earlier * labels + later] * leaving;
                     counts[earlier * labels + later] += (share * onward) as f32;
                     sum += onward;
                 }
@@ -117,7 +149,8 @@ impl Lattice<'_> {
             let skipping = prospects[(at + 1) * width + labels];
             let here = &mut prospects[at * width..][..width];
             here.fill(skipping);
-            for (later, leaving) in leaving.iter().enumerate().filter(|(_, leaving)| **leaving > f32::MIN) {
+            let may_win = |(_, leaving): &(usize, &f32)| *leaving + self.transitions.best > skipping;
+for (later, leaving) in leaving.iter().enumerate().filter(may_win) {
                 for (earlier, prospect) in here.iter_mut().enumerate() {
                     *prospect = prospect.max(leaving + self.bridge(earlier, later));
                 }
@@ -126,15 +159,25 @@ impl Lattice<'_> {
         prospects
     }
 
+    /// Drops the segments that are so much worse than the best way on from their start that no sum would notice them.
+    fn prune(&mut self, prospects: &[f32]) {
+        const FAR_BEHIND: f32 = 10.0;
+        let (outside, margin) = (self.labels, FAR_BEHIND + self.transitions.best);
+        let prospect = |at: usize, label: usize| prospects[at * (outside + 1) + label];
+        self.segments.retain(|Segment { span, label, score }| {
+            score + prospect(span.end, *label) + margin > prospect(span.start, outside)
+        });
+    }
+
     /// `earlier` may be one past the last label, for "outside".
     fn bridge(&self, earlier: usize, later: usize) -> f32 {
-        self.transitions.get(earlier * self.labels + later).copied().unwrap_or(0.0)
+        self.transitions.scores.get(earlier * self.labels + later).copied().unwrap_or(0.0)
     }
 
     /// The best path on which no label but the `repeatable` ones stands twice, and its score.
     ///
     /// An A* search, led by the best paths that ignore that rule. It gives up on a sentence that breaks it everywhere.
-    pub fn best(&self, repeatable: &dyn Fn(usize) -> bool) -> Option<(Vec<Segment>, f32)> {
+    pub fn best(&mut self, repeatable: &dyn Fn(usize) -> bool) -> Option<(Vec<Segment>, f32)> {
         const MOST_STEPS: usize = 600;
         #[derive(Clone, Copy)]
         struct Partial {
@@ -147,9 +190,12 @@ impl Lattice<'_> {
             latest: Option<(u32, u32)>,
         }
         let (outside, prospects) = (self.labels, self.prospects());
-        let starting: Vec<_> = self.starting_at().map(|(_, segments)| segments).collect();
-        let mut partials = vec![Partial { at: 0, touching: outside, used: 0, score: 0.0, latest: None }];
-        let (mut open, mut closed) = (BinaryHeap::from([(0, 0)]), HashSet::default());
+        self.prune(&prospects);
+let firsts = self.firsts();
+        let usual = 2 * self.tokens + self.segments.len();
+let (mut partials, mut open, mut closed) = (Vec::with_capacity(usual), BinaryHeap::with_capacity(usual), HashSet::with_capacity(self.tokens + 1));
+partials.push(Partial { at: 0, touching: outside, used: 0, score: 0.0, latest: None });
+open.push((0, 0));
         while let Some((_, index)) = open.pop().filter(|_| closed.len() < MOST_STEPS) {
             let partial = partials[index as usize];
             if partial.at == self.tokens {
@@ -177,7 +223,7 @@ impl Lattice<'_> {
                 })
             };
             let skip = Partial { at: partial.at + 1, touching: outside, ..partial };
-            for next in starting[partial.at].clone().filter_map(take).chain([skip]) {
+            for next in (firsts[partial.at]..firsts[partial.at + 1]).filter_map(take).chain([skip]) {
                 let hope = next.score + prospects[next.at * (outside + 1) + next.touching];
                 open.push(((hope * 1e4) as i32, partials.len() as u32));
                 partials.push(next);

@@ -5,6 +5,7 @@ mod features;
 mod gazetteer;
 mod lattice;
 mod model;
+mod training;
 
 use std::sync::Arc;
 
@@ -29,7 +30,7 @@ const MOST_TOKENS: usize = 160;
 const MOST_LABELS: usize = 128;
 
 /// The margin that training demanded widens every lead, which is no reason for confidence.
-const UNEARNED_LEAD: f32 = model::MARGIN / 2.0;
+const UNEARNED_LEAD: f32 = training::MARGIN / 2.0;
 
 #[derive(Debug)]
 pub struct Taggers {
@@ -143,7 +144,7 @@ impl Taggers {
 
     /// How often the examples have these words as the value of a param of this name.
     pub fn count_of(&self, param: &Param, words: u64) -> u32 {
-        self.values.seen(words, None).find(|(name, _)| *name == name_key(&param.name)).map_or(0, |(_, count)| count)
+        self.values.seen(words, None).names().find(|(name, _)| *name == name_key(&param.name)).map_or(0, |(_, count)| count)
     }
 
     /// Where the sentence has an alias of one of the tool's values.
