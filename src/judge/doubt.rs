@@ -170,7 +170,7 @@ doubts! {
     Borrowed: UnsureArguments, -1.0, "leans on the command before it";
 
     // What a log has never had.
-    UnloggedWord: UnexplainedWords, -0.5, "is in no line of the log";
+    UnloggedWord: UnexplainedWords, -0.5, "is in no sentence that the log has a call for";
     UnloggedShape: UnsureArguments, -1.0, "is written like no value that the log has for that argument of {tool}";
 }
 

@@ -13,8 +13,8 @@ mod models;
 mod precedents;
 mod promise;
 mod repeats;
-mod shapes;
 mod study;
+mod vocabulary;
 
 pub use entries::OwnAnswer;
 pub use forecast::{Forecast, Note, Suspect, Tally};

@@ -7,7 +7,7 @@ use super::chat;
 use super::gate::{self, Features};
 use super::precedents::Raised;
 use super::repeats;
-use super::shapes::Shapes;
+use super::vocabulary::Vocabulary;
 use crate::analysis::{Analysis, Context};
 use crate::catalog::aliases::{self, Alias, Told};
 use crate::catalog::{Catalog, Lessons, ToolId};
@@ -31,7 +31,7 @@ pub struct Models {
     judge: Judge,
     dialogue_judge: Option<Judge>,
     capitals: Capitals,
-    shapes: Shapes,
+    vocabulary: Vocabulary,
 }
 
 /// A call that the judge has not ruled out.
@@ -73,7 +73,7 @@ impl Models {
             lessons.examples.retain(|example| chat::first_turn(&example.text).is_none());
         }
         let judge = Judge::strict(catalog, &syllabus.lessons, context);
-        Self { student, judge, dialogue_judge, capitals: Capitals::new(&told, catalog), shapes: Shapes::new(&told, catalog) }
+        Self { student, judge, dialogue_judge, capitals: Capitals::new(&told, catalog), vocabulary: Vocabulary::new(&told, catalog) }
     }
 
     /// The calls that the sentence may ask for, and the judge's reason if it has ruled out the likeliest.
@@ -120,14 +120,14 @@ impl Models {
             sentence.is_content(*at)
                 && sentence.tokens[*at].kind != TokenKind::Digits
                 && arguments.iter().all(|argument| !argument.span.has(*at))
-                && !self.student.knows(sentence, *at)
+                && !self.vocabulary.has_word(sentence, *at)
         };
         review
             .doubts
             .extend(sentence.whole().indices().find(is_new_word).map(|at| (Doubt::UnloggedWord, Span::at(at))));
         for argument in arguments {
             let param = &catalog[*tool].signature.params[argument.param];
-            if param.ty.is_free_text() && !self.shapes.has(param, sentence, argument.span) {
+            if param.ty.is_free_text() && !self.vocabulary.has_shape(param, sentence, argument.span) {
                 review.doubts.push((Doubt::UnloggedShape, argument.span));
             }
         }

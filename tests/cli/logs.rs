@@ -108,6 +108,8 @@ fn a_doubt_that_the_log_never_raises_refuses_the_call() {
             "find a hotel in Oslo if it is sunny",
             "find a hotel in Oslo for 3 nights",
             "find a restaurant in Oslo until tomorrow",
+            "find a hotel in 90210",
+            "find a hotel in something",
         ],
     );
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::logs;
 use crate::support::model::{Act, Mock, calls, says};
-use crate::support::{Daemon, KEY, NOW, eventually, http};
+use crate::support::{Daemon, Folder, KEY, NOW, eventually, http};
 
 const TOOLS: &str = "tools:
   - {name: timer.set, params: {length: {type: duration, required: true}}, templates: ['timer for {length}']}
@@ -137,6 +137,7 @@ fn a_dialogue_is_rebuilt_from_its_messages() {
         (vec![user("find me a dentist"), assistant("What is your name?"), user("Napa")], Value::Null),
         (vec![user("find me a dentist"), assistant("Which city?"), user("hang on, let me check")], Value::Null),
         (vec![user("take a note"), assistant("What text should the note have?"), whole()], Value::Null),
+        (vec![user("I can only make Fridays"), assistant("Okay. How can I help?"), whole()], Value::Null),
         (after("Shall I book Dr Lee?", "what about Friday?"), Value::Null),
         (after("I found Dr Lee.", "that's all for today"), Value::Null),
     ] {
@@ -212,6 +213,63 @@ fn forwarded_calls_are_learned_and_outlast_a_restart() {
     let call = own_call(&daemon, &[assistant("Hi! How can I help?"), user("find a hotel in Bergen with my dog")]);
     assert_eq!(call, json!({"city": "Bergen", "pets": true}));
     assert!(!daemon.folder.read("state/traffic.jsonl").contains("4417"));
+}
+
+#[test]
+fn dialogues_in_a_log_excuse_nothing_that_they_do_not_show() {
+    let call = |tool: &str, id: &str| {
+        let function = json!({"name": tool, "arguments": json!({"id": id}).to_string()});
+        json!({"role": "assistant", "tool_calls": [{"id": "c", "function": function}]})
+    };
+    let asked = |question: &str, answer: &str| vec![user("I want to cancel my order"), assistant(question), user(answer)];
+    let mut log = String::new();
+    for id in (1000..1150).map(|number| format!("A{number}")) {
+        for messages in [
+            vec![user(&format!("cancel order {id}")), call("cancel", &id)],
+            vec![user(&format!("where is my order {id}")), call("track", &id)],
+            [asked("What is your order number?", &id), vec![call("cancel", &id)]].concat(),
+        ] {
+            log += &format!("{}\n", json!({"messages": messages}));
+        }
+    }
+    let tools = "learn_from: [chats.jsonl]
+fuzzy: {precision: 0.9}
+tools:
+  - {name: cancel, params: {id: {type: string, required: true}}}
+  - {name: track, params: {id: {type: string, required: true}}}
+";
+    let folder = Folder::with(&(Mock::playing(vec![says("Well")]).block("") + tools));
+    folder.write("chats.jsonl", log);
+    let daemon = folder.serve(&[]);
+    let tracked = [user("where is my order A7"), call("track", "A7"), assistant("On its way."), user("退款呢")];
+    for (messages, call) in [
+        (vec![user("cancel order A2345")], json!({"id": "A2345"})),
+        (asked("What is your order number?", "A2345"), json!({"id": "A2345"})),
+        (vec![user("did you cancel order A2345")], Value::Null),
+        (vec![user("cancel order everything")], Value::Null),
+        (asked("What is your order number?", "never mind"), Value::Null),
+        (asked("What is your order number?", "dunno"), Value::Null),
+        (asked("Which order do you want to keep?", "A2345"), Value::Null),
+        (tracked.to_vec(), Value::Null),
+    ] {
+        assert_eq!(own_call(&daemon, &messages), call, "{}", json!(messages));
+    }
+}
+
+#[test]
+fn common_secrets_are_not_kept_though_no_param_is_marked() {
+    let mut daemon = Daemon::start(&(Mock::playing(vec![says("Well")]).block("learn: suggest") + DENTIST));
+    for messages in [
+        vec![user("set my password to Hunter2")],
+        vec![user("我登录不了"), assistant("请输入新密码"), user("Hunter2")],
+        vec![user("charge 4111 1111 1111 1111 again")],
+        vec![user("where is parcel 4111 1111 1111 1112")],
+    ] {
+        own_call(&daemon, &messages);
+    }
+    eventually("the last is kept", || daemon.folder.read("state/traffic.jsonl").contains("parcel"));
+    daemon.crash();
+    assert_eq!(daemon.folder.read("state/traffic.jsonl").lines().count(), 1);
 }
 
 #[test]

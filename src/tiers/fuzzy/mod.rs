@@ -9,6 +9,7 @@ mod memo;
 mod propose;
 mod reading;
 mod student;
+mod table;
 mod tagger;
 mod vectors;
 mod words;

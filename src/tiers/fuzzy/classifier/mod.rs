@@ -8,7 +8,6 @@ mod train;
 mod weights;
 
 use foldhash::{HashSet, HashSetExt};
-use smallvec::SmallVec;
 
 pub use dataset::{Dataset, Label};
 pub use features::{Unit, UnitKind, Word, words_and_pairs};
@@ -44,7 +43,7 @@ impl Classifier {
 
     /// `meaning` is empty unless the classifier was trained with an encoder.
     pub fn score(&self, sentence: &Sentence, units: &[Unit], meaning: &[f32]) -> Scores {
-        let mut rows = SmallVec::<[Row; 64]>::new();
+        let mut rows = Vec::with_capacity(2 * units.len());
         let length = self.gather(sentence, units, |row, _| rows.push(row));
         let mut scores = self.biases.clone();
         let shares = features::shares(meaning);
@@ -76,9 +75,9 @@ impl Classifier {
         let unseen = |strength: f32| (strength * self.unseen_weight).powi(2);
         let (mut squared_length, mut met) = (f32::MIN_POSITIVE, HashSet::with_capacity(units.len()));
         // Looked up in a pass of their own, so that the waits for memory overlap.
-        let rows: SmallVec<[_; 48]> = units.iter().map(|unit| self.weights.row(unit.key)).collect();
-        for (unit, row) in units.iter().zip(rows).filter(|(unit, _)| met.insert(unit.key)) {
-            if let Some(row) = row {
+        let rows: Vec<_> = units.iter().map(|unit| self.weights.probe(unit.key)).collect();
+        for (unit, (row, is_known)) in units.iter().zip(rows).filter(|(unit, _)| met.insert(unit.key)) {
+            if is_known {
                 squared_length += row.squared_length;
                 emit(row, unit.span);
                 continue;

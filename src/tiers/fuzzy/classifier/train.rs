@@ -193,6 +193,7 @@ impl Trainer<'_> {
     }
 
     fn descend(&mut self, members: &mut [Member], rng: &mut Rng) {
+        
         for epoch in 0..EPOCHS {
             rng.shuffle(members);
             let mut largest = 0.0_f32;

@@ -3,18 +3,18 @@
 //! A row that many classes care about is dense, a byte a class, and adds with vector instructions
 //! chosen when the program starts. Any other lists only its classes.
 
-use foldhash::HashMap;
 use multiversion::multiversion;
 
 use super::dataset::Dataset;
 use super::train::Machine;
+use crate::tiers::fuzzy::table::Table;
 
 pub const LANES: usize = 16;
 /// A row is dense if more than one class in this many has a weight in it.
 const DENSE_SHARE: usize = 10;
 const DENSE: u16 = u16::MAX;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Row {
     start: u32,
     /// Entries of a sparse row.
@@ -27,7 +27,7 @@ pub struct Row {
 
 #[derive(Debug)]
 pub struct Weights {
-    rows: HashMap<u64, Row>,
+    rows: Table<Row>,
     dense: Vec<[i8; LANES]>,
     sparse: Vec<(u16, i8)>,
     /// Chunks in a dense row.
@@ -38,8 +38,8 @@ impl Weights {
     pub fn new(dataset: &Dataset, machines: Vec<Machine>) -> Self {
         let classes = machines.len();
         let (starts, by_feature) = transpose(machines, dataset.features.len());
-        let rows = HashMap::with_capacity_and_hasher(dataset.features.len(), Default::default());
-        let mut weights = Self { rows, dense: Vec::new(), sparse: Vec::new(), width: classes.div_ceil(LANES) };
+        let mut rows = Vec::with_capacity(dataset.features.len());
+        let mut weights = Self { rows: Table::default(), dense: Vec::new(), sparse: Vec::new(), width: classes.div_ceil(LANES) };
         let (mut sums, mut row) = (vec![0.0; classes], Vec::new());
         for (feature, id) in dataset.features.iter().zip(0..) {
             // A word's part has a row of its own, for words that were never seen.
@@ -58,14 +58,15 @@ impl Weights {
                     .map(|(class, _)| (class, std::mem::take(&mut sums[usize::from(class)])))
                     .filter(|entry| entry.1 != 0.0),
             );
-            weights.store(feature.key, &row, vector.iter().map(|(_, value)| value * value).sum());
+            rows.push((feature.key, weights.store(&row, vector.iter().map(|(_, value)| value * value).sum())));
         }
+        weights.rows = Table::new(rows);
         weights.dense.shrink_to_fit();
         weights.sparse.shrink_to_fit();
         weights
     }
 
-    fn store(&mut self, key: u64, entries: &[(u16, f32)], squared_length: f32) {
+    fn store(&mut self, entries: &[(u16, f32)], squared_length: f32) -> Row {
         let step = entries.iter().map(|(_, weight)| weight.abs()).fold(f32::MIN_POSITIVE, f32::max) / 127.0;
         let stored =
             entries.iter().map(|(class, weight)| (*class, (weight / step).round() as i8)).filter(|entry| entry.1 != 0);
@@ -79,12 +80,18 @@ impl Weights {
             self.sparse.extend(stored);
             (start, (self.sparse.len() - start) as u16)
         };
-        self.rows.insert(key, Row { start: start as u32, len, step, squared_length });
+        Row { start: start as u32, len, step, squared_length }
     }
 
     #[inline]
     pub fn row(&self, key: u64) -> Option<Row> {
-        self.rows.get(&key).copied()
+        self.rows.get(key)
+    }
+
+    /// See [`Table::probe`].
+    #[inline]
+    pub fn probe(&self, key: u64) -> (Row, bool) {
+        self.rows.probe(key).unwrap_or_default()
     }
 
     /// One class's weight in `row`.

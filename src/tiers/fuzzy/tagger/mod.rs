@@ -43,8 +43,7 @@ pub struct Taggers {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     Registry,
-    /// A log has many sentences, so they are gone through less often. Its taggers see no other tools' lists,
-    /// so that an edit to those leaves them as they are.
+    /// A log's taggers see no other tools' lists, so that an edit to those leaves them as they are.
     Log,
 }
 

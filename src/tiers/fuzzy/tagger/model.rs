@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use super::features::{LONGEST, Observed};
 use super::lattice::{Lattice, Segment, Transitions};
 use crate::text::{Span, hash_pair};
+use crate::tiers::fuzzy::table::Table;
 
 /// A row has a block of weights for tokens inside a span, first in it, and last in it. Each block
 /// has a column for each label and one that all labels share.
@@ -40,20 +41,21 @@ pub struct Lesson {
 pub struct Model {
     /// Whether each label takes free text.
     pub open: Vec<bool>,
-    /// The first rows are those of span lengths.
-    pub rows: HashMap<u64, u32>,
+    /// Each feature's row while it is trained, and afterwards. The first rows are those of span lengths.
+    pub admitted: HashMap<u64, u32>,
+    pub rows: Table<u32>,
     pub weights: Vec<f32>,
     pub transitions: Transitions,
 }
 
 impl Model {
     pub fn new(open: Vec<bool>) -> Self {
-        Self { transitions: Transitions::new(vec![0.0; open.len() * open.len()]), open, rows: HashMap::default(), weights: Vec::new() }
+        Self { transitions: Transitions::new(vec![0.0; open.len() * open.len()]), open, ..Self::default() }
     }
 
     /// A hash of its labels and rows.
     pub fn key(&self) -> u64 {
-        let rows = self.rows.iter().map(|(key, row)| hash_pair(*key, (*row).into())).fold(0, u64::wrapping_add);
+        let rows = self.admitted.iter().map(|(key, row)| hash_pair(*key, (*row).into())).fold(0, u64::wrapping_add);
         self.open.iter().map(|is_open| u64::from(*is_open)).fold(rows, hash_pair)
     }
 
@@ -72,24 +74,27 @@ impl Model {
 
     /// Encodes a training sentence, making a row for each new feature.
     pub fn admit(&mut self, observed: Observed) -> Encoded {
-        for key in observed.tokens.iter().map(|feature| feature.key).chain(observed.spans.iter().map(|(_, key)| *key)) {
-            let next = (LENGTHS + self.rows.len()) as u32;
-            self.rows.entry(key).or_insert(next);
-        }
-        self.encode(observed)
+        let mut row = |key: u64| {
+            let next = (LENGTHS + self.admitted.len()) as u32;
+            *self.admitted.entry(key).or_insert(next)
+        };
+        let tokens = observed.tokens.iter().map(|feature| (row(feature.key), feature.token, feature.about)).collect();
+        let spans = observed.spans.iter().map(|(span, key)| (*span, row(*key))).collect();
+        Encoded { tokens, spans, edges: observed.edges, closed: observed.closed }
     }
 
+    /// Encodes a sentence for the trained model, without the features that have no row.
     pub fn encode(&self, observed: Observed) -> Encoded {
-        let mut tokens = Vec::with_capacity(observed.tokens.len());
+        // Each is written down, and only a known one is kept from being overwritten, so there is no branch to guess.
+        let (mut tokens, mut known) = (vec![(0, 0, None); observed.tokens.len()], 0);
         for feature in &observed.tokens {
-if let Some(row) = self.rows.get(&feature.key) { tokens.push((*row, feature.token, feature.about)); }
-}
-        Encoded {
-            tokens,
-            spans: observed.spans.iter().filter_map(|(span, key)| Some((*span, *self.rows.get(key)?))).collect(),
-            edges: observed.edges,
-            closed: observed.closed,
+            let (row, is_known) = self.rows.probe(feature.key).unwrap_or_default();
+            tokens[known] = (row, feature.token, None);
+            known += usize::from(is_known);
         }
+        tokens.truncate(known);
+        let spans = observed.spans.iter().filter_map(|(span, key)| Some((*span, self.rows.get(*key)?))).collect();
+        Encoded { tokens, spans, edges: observed.edges, closed: observed.closed }
     }
 
     /// The lattice of `sentence`, which holds the `gold` spans whatever they score. The words of

@@ -5,12 +5,12 @@ use fastrand::Rng;
 use super::Source;
 use super::lattice::{Segment, Transitions};
 use super::model::{LENGTHS, Lesson, Model, span_rows};
+use crate::tiers::fuzzy::table::Table;
 
 /// In training, the right spans must win by this much.
 pub const MARGIN: f32 = 2.0;
 /// Training takes about this many sentences, within these passes over them.
-const STEPS: usize = 6000;
-const STEPS_ON_LOG: usize = 1000;
+const STEPS: usize = 1200;
 const EPOCHS: (usize, usize) = (6, 25);
 /// For this many examples or more; it grows for fewer, which give fewer steps.
 const LEARNING_RATE: (f32, f32) = (0.05, 64.0);
@@ -21,15 +21,14 @@ const FORGET_VALUE: f32 = 0.05;
 /// A log may have the same few values hundreds of times.
 const FORGET_LOGGED_VALUE: f32 = 0.25;
 /// A feature whose weights are all smaller than this is not worth looking up.
-const NEGLIGIBLE_WEIGHT: f32 = 0.004;
+const NEGLIGIBLE_WEIGHT: f32 = 0.012;
 
 impl Model {
     /// AdaGrad on the likelihood. A value's words are forgotten at random, so that the words
     /// around it must do the work.
     pub fn train(&mut self, lessons: &mut [Lesson], examples: usize, source: Source) {
-        let (steps, forget_value) =
-            if source == Source::Log { (STEPS_ON_LOG, FORGET_LOGGED_VALUE) } else { (STEPS, FORGET_VALUE) };
-        self.weights = vec![0.0; (LENGTHS + self.rows.len()) * self.width()];
+        let forget_value = if source == Source::Log { FORGET_LOGGED_VALUE } else { FORGET_VALUE };
+        self.weights = vec![0.0; (LENGTHS + self.admitted.len()) * self.width()];
         let rate = LEARNING_RATE.0 * (LEARNING_RATE.1 / examples as f32).clamp(1.0, 9.0).sqrt();
         let mut history = History {
             rate,
@@ -37,7 +36,7 @@ impl Model {
             transitions: vec![1.0; self.transitions.scores.len()],
         };
         let mut rng = Rng::with_seed(0);
-        for _ in 0..(steps / lessons.len().max(1)).clamp(EPOCHS.0, EPOCHS.1) {
+        for _ in 0..(STEPS / lessons.len().max(1)).clamp(EPOCHS.0, EPOCHS.1) {
             rng.shuffle(lessons);
             for lesson in &*lessons {
                 let mut forgotten = vec![false; lesson.sentence.edges.len()];
@@ -52,12 +51,12 @@ impl Model {
     }
 
     fn drop_negligible_rows(&mut self) {
-        let mut rows: Vec<_> = std::mem::take(&mut self.rows).into_iter().collect();
+        let mut rows: Vec<_> = std::mem::take(&mut self.admitted).into_iter().collect();
         rows.retain(|(_, row)| self.row(*row).iter().any(|weight| weight.abs() > NEGLIGIBLE_WEIGHT));
         rows.sort_unstable_by_key(|(_, row)| *row);
         let kept = (0..LENGTHS as u32).chain(rows.iter().map(|(_, row)| *row));
         self.weights = kept.map(|row| self.row(row)).collect::<Vec<_>>().concat();
-        self.rows = rows.into_iter().map(|(key, _)| key).zip(LENGTHS as u32..).collect();
+        self.rows = Table::new(rows.into_iter().map(|(key, _)| key).zip(LENGTHS as u32..).collect());
     }
 
     fn step(&mut self, lesson: &Lesson, forgotten: &[bool], history: &mut History) {

@@ -1,4 +1,6 @@
-//! Learns how each param's free text is written: where every order id has digits, "never mind" is none.
+//! What a log has had: its words, and how each param's free text is written.
+//!
+//! Where every order id has digits, "never mind" is none.
 
 use foldhash::HashSet;
 
@@ -7,9 +9,12 @@ use crate::catalog::Catalog;
 use crate::catalog::aliases::Told;
 use crate::text::{Sentence, Span, TokenKind, hash_text};
 
-/// By the hash of a param's name.
 #[derive(Debug)]
-pub struct Shapes(HashSet<(u64, Shape)>);
+pub struct Vocabulary {
+    words: HashSet<u64>,
+    /// By the hash of a param's name.
+    shapes: HashSet<(u64, Shape)>,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Shape {
@@ -35,7 +40,7 @@ impl Shape {
     }
 }
 
-impl Shapes {
+impl Vocabulary {
     pub fn new(told: &[Told], catalog: &Catalog) -> Self {
         let mut shapes = HashSet::default();
         for line in told {
@@ -44,11 +49,17 @@ impl Shapes {
                 shapes.insert((hash_text(&params[*param].name), Shape::of(line.sentence, *span)));
             }
         }
-        Self(shapes)
+        let words = told.iter().flat_map(|line| &line.sentence.tokens).map(|token| token.hash).collect();
+Self { words, shapes }
+    }
+
+    /// Whether a line with a call has the word at `at`.
+    pub fn has_word(&self, sentence: &Sentence, at: usize) -> bool {
+        self.words.contains(&sentence.tokens[at].hash)
     }
 
     /// Whether the log has a value of a param of this name that is written like `span`.
-    pub fn has(&self, param: &Param, sentence: &Sentence, span: Span) -> bool {
-        self.0.contains(&(hash_text(&param.name), Shape::of(sentence, span)))
+    pub fn has_shape(&self, param: &Param, sentence: &Sentence, span: Span) -> bool {
+        self.shapes.contains(&(hash_text(&param.name), Shape::of(sentence, span)))
     }
 }
