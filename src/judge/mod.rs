@@ -98,7 +98,8 @@ impl Judge {
             review.complete_range(command.whole());
         }
         review.complete_values(command.whole());
-        let placeholder = review.free_text().map(|text| text.span).find(|span| profile::is_placeholder(command.analysis, *span));
+        let placeholder =
+            review.free_text().map(|text| text.span).find(|span| profile::is_placeholder(command.analysis, *span));
         review.doubts.extend(placeholder.map(|span| (Doubt::WeakValue, span)));
         review.check_until(Doubt::is_absolute);
         review

@@ -73,7 +73,13 @@ impl Models {
             lessons.examples.retain(|example| chat::first_turn(&example.text).is_none());
         }
         let judge = Judge::strict(catalog, &syllabus.lessons, context);
-        Self { student, judge, dialogue_judge, capitals: Capitals::new(&told, catalog), vocabulary: Vocabulary::new(&told, catalog) }
+        Self {
+            student,
+            judge,
+            dialogue_judge,
+            capitals: Capitals::new(&told, catalog),
+            vocabulary: Vocabulary::new(&told, catalog),
+        }
     }
 
     /// The calls that the sentence may ask for, and the judge's reason if it has ruled out the likeliest.
@@ -106,7 +112,8 @@ impl Models {
                 review.doubts.dedup_by_key(|(doubt, _)| *doubt);
                 let features = gate::features(&guess, &review, &self.student, &judge[tool], catalog, analysis);
                 let reading = repeats::reading_of(&catalog[tool], &call.bound.args);
-                let doubts = review.doubts.iter().map(|(doubt, span)| Raised::new(*doubt, *span, &analysis.sentence)).collect();
+                let doubts =
+                    review.doubts.iter().map(|(doubt, span)| Raised::new(*doubt, *span, &analysis.sentence)).collect();
                 trials.push(Trial { call, reading, features, is_dialogue, doubts });
             }
         }
@@ -117,8 +124,9 @@ impl Models {
     fn doubt_novelties(&self, review: &mut Review, catalog: &Catalog, sentence: &Sentence) {
         let Candidate { tool, arguments, .. } = &review.candidate;
         let is_new_word = |at: &usize| {
-            sentence.is_content(*at)
-                && sentence.tokens[*at].kind != TokenKind::Digits
+            let token = &sentence.tokens[*at];
+            (token.is_content() || token.is_imperative())
+                && token.kind != TokenKind::Digits
                 && arguments.iter().all(|argument| !argument.span.has(*at))
                 && !self.vocabulary.has_word(sentence, *at)
         };

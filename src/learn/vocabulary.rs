@@ -50,7 +50,7 @@ impl Vocabulary {
             }
         }
         let words = told.iter().flat_map(|line| &line.sentence.tokens).map(|token| token.hash).collect();
-Self { words, shapes }
+        Self { words, shapes }
     }
 
     /// Whether a line with a call has the word at `at`.

@@ -90,7 +90,10 @@ fn replies_do_not_pile_up_behind_a_slow_one() {
         format!("{{\"text\": \"hello\"}}\n{}", "{\"op\": \"tools\"}\n{\"text\": \"ping\"}\n".repeat(100)).as_bytes(),
     );
     eventually("the model is asked", || !model.seen().is_empty());
-    assert_eq!(daemon.ask(json!({"op": "stats"}))["total"], 2);
+    let routed = || daemon.ask(json!({"op": "stats"}))["total"].as_u64();
+    eventually("the first replies are held back", || routed() >= Some(2));
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    assert_eq!(routed(), Some(2));
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod docs;
 mod doors;
 mod eval;
 mod execute;
+mod fairness;
 mod fuzzy;
 mod import;
 mod judge;

@@ -221,7 +221,8 @@ fn dialogues_in_a_log_excuse_nothing_that_they_do_not_show() {
         let function = json!({"name": tool, "arguments": json!({"id": id}).to_string()});
         json!({"role": "assistant", "tool_calls": [{"id": "c", "function": function}]})
     };
-    let asked = |question: &str, answer: &str| vec![user("I want to cancel my order"), assistant(question), user(answer)];
+    let asked =
+        |question: &str, answer: &str| vec![user("I want to cancel my order"), assistant(question), user(answer)];
     let mut log = String::new();
     for id in (1000..1150).map(|number| format!("A{number}")) {
         for messages in [

@@ -9,6 +9,5 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
         lanes = std::array::from_fn(|lane| lanes[lane] + left[lane] * right[lane]);
     }
     let quarters: [f32; 4] = std::array::from_fn(|lane| lanes[lane..].iter().step_by(4).sum());
-quarters.into_iter().chain(left_rest.iter().zip(right_rest).map(|(left, right)| left * right)).sum()
+    quarters.into_iter().chain(left_rest.iter().zip(right_rest).map(|(left, right)| left * right)).sum()
 }
-

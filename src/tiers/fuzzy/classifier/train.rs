@@ -73,7 +73,14 @@ impl Trainer<'_> {
         let mut rng = Rng::with_seed(class as u64);
         let member = |row: u32| {
             let sign = if rows[row as usize].label == Label::Class(class) { 1.0 } else { -1.0 };
-            Member { row, sign, softness: 0.5 / (ERROR_COST * rows[row as usize].cost), alpha: 0.0, has_counted: false, is_resting: false }
+            Member {
+                row,
+                sign,
+                softness: 0.5 / (ERROR_COST * rows[row as usize].cost),
+                alpha: 0.0,
+                has_counted: false,
+                is_resting: false,
+            }
         };
         let mut members: Vec<_> = corpus.own[class].iter().copied().map(member).collect();
         let mut pool = self.pool(class, &members, &mut rng);
@@ -178,7 +185,10 @@ impl Trainer<'_> {
         if dimensions.is_empty() {
             return self.bias + of_words;
         }
-        self.bias + of_words + MEANING_SHARE * dot(&self.weights[dimensions.start as usize..dimensions.end as usize], &rows[row as usize].meaning)
+        self.bias
+            + of_words
+            + MEANING_SHARE
+                * dot(&self.weights[dimensions.start as usize..dimensions.end as usize], &rows[row as usize].meaning)
     }
 
     /// Adds `amount` times the row to the weights.
@@ -193,7 +203,6 @@ impl Trainer<'_> {
     }
 
     fn descend(&mut self, members: &mut [Member], rng: &mut Rng) {
-        
         for epoch in 0..EPOCHS {
             rng.shuffle(members);
             let mut largest = 0.0_f32;
@@ -203,7 +212,7 @@ impl Trainer<'_> {
                 let step = (-gradient / curvature).max(-member.alpha);
                 member.is_resting = member.alpha == 0.0 && gradient > SAFE_MARGIN;
                 if step != 0.0 {
-member.has_counted = true;
+                    member.has_counted = true;
                     largest = largest.max(step.abs() * curvature);
                     member.alpha += step;
                     self.bias += step * member.sign;
@@ -265,7 +274,7 @@ member.has_counted = true;
     /// Moves the weights out, and leaves zeros for the next class.
     fn take_machine(&mut self, members: &[Member]) -> Machine {
         let has_counted = |member: &&Member| member.has_counted || member.sign > 0.0;
-let features = self.corpus.features_of(members.iter().filter(has_counted).map(|member| member.row));
+        let features = self.corpus.features_of(members.iter().filter(has_counted).map(|member| member.row));
         let taken = features.map(|feature| (feature, std::mem::take(&mut self.weights[feature as usize])));
         let mut weights: Vec<_> = taken.filter(|(_, weight)| weight.abs() > NEGLIGIBLE_WEIGHT).collect();
         let most = WEIGHT_BUDGET / self.corpus.own.len();

@@ -39,7 +39,8 @@ impl Weights {
         let classes = machines.len();
         let (starts, by_feature) = transpose(machines, dataset.features.len());
         let mut rows = Vec::with_capacity(dataset.features.len());
-        let mut weights = Self { rows: Table::default(), dense: Vec::new(), sparse: Vec::new(), width: classes.div_ceil(LANES) };
+        let mut weights =
+            Self { rows: Table::default(), dense: Vec::new(), sparse: Vec::new(), width: classes.div_ceil(LANES) };
         let (mut sums, mut row) = (vec![0.0; classes], Vec::new());
         for (feature, id) in dataset.features.iter().zip(0..) {
             // A word's part has a row of its own, for words that were never seen.

@@ -113,12 +113,19 @@ impl<'a> Observer<'a> {
         }
     }
 
-    fn looks(&self, analysis: &Analysis, span: Span, mended: &[(usize, &str)], mentions: &[(usize, Mention)]) -> Vec<Look<'a>> {
+    fn looks(
+        &self,
+        analysis: &Analysis,
+        span: Span,
+        mended: &[(usize, &str)],
+        mentions: &[(usize, Mention)],
+    ) -> Vec<Look<'a>> {
         let mut before = Look::BEYOND.word;
         let look = |at: usize| {
             let mend = mended_word(mended, at).map(hash_text).filter(|word| self.frame.seen(*word, None).is_ever());
             let word = mend.unwrap_or(analysis.sentence.tokens[at].hash);
-            let framing = self.frame.seen(word, self.own).names().next().map_or(0, |(_, count)| 1 + count.ilog(3).min(3));
+            let framing =
+                self.frame.seen(word, self.own).names().next().map_or(0, |(_, count)| 1 + count.ilog(3).min(3));
             Look {
                 word,
                 shape: shape(analysis, at),
@@ -140,7 +147,8 @@ impl<'a> Observer<'a> {
         for (index, at) in span.indices().enumerate() {
             let near = |offset: isize| looks.get(index.wrapping_add_signed(offset)).unwrap_or(&Look::BEYOND);
             let (far_before, before, own, after, far_after) = (near(-2), near(-1), near(0), near(1), near(2));
-            let (text, mut features) = (sentence.word(at), TokenFeatures { all: &mut all, looks, token: index, kind: 0 });
+            let (text, mut features) =
+                (sentence.word(at), TokenFeatures { all: &mut all, looks, token: index, kind: 0 });
             features.add(None, [0]);
             features.add(Some(0), [own.word]);
             features.add(Some(-1), [before.word]);

@@ -85,7 +85,9 @@ impl Lattice<'_> {
             }
             let (here, entering) = (&ending[at * width..][..width], &mut entering[at * labels..][..labels]);
             entering.fill(here[labels]);
-            for (sum, bridges) in here.iter().zip(self.transitions.potentials.chunks(labels)).filter(|(sum, _)| **sum > 0.0) {
+            for (sum, bridges) in
+                here.iter().zip(self.transitions.potentials.chunks(labels)).filter(|(sum, _)| **sum > 0.0)
+            {
                 entering.iter_mut().zip(bridges).for_each(|(entering, bridge)| *entering += sum * bridge);
             }
             for (segment, potential) in self.segments[segments.clone()].iter().zip(&potentials[segments]) {
@@ -150,7 +152,7 @@ impl Lattice<'_> {
             let here = &mut prospects[at * width..][..width];
             here.fill(skipping);
             let may_win = |(_, leaving): &(usize, &f32)| *leaving + self.transitions.best > skipping;
-for (later, leaving) in leaving.iter().enumerate().filter(may_win) {
+            for (later, leaving) in leaving.iter().enumerate().filter(may_win) {
                 for (earlier, prospect) in here.iter_mut().enumerate() {
                     *prospect = prospect.max(leaving + self.bridge(earlier, later));
                 }
@@ -191,11 +193,12 @@ for (later, leaving) in leaving.iter().enumerate().filter(may_win) {
         }
         let (outside, prospects) = (self.labels, self.prospects());
         self.prune(&prospects);
-let firsts = self.firsts();
+        let firsts = self.firsts();
         let usual = 2 * self.tokens + self.segments.len();
-let (mut partials, mut open, mut closed) = (Vec::with_capacity(usual), BinaryHeap::with_capacity(usual), HashSet::with_capacity(self.tokens + 1));
-partials.push(Partial { at: 0, touching: outside, used: 0, score: 0.0, latest: None });
-open.push((0, 0));
+        let (mut partials, mut open, mut closed) =
+            (Vec::with_capacity(usual), BinaryHeap::with_capacity(usual), HashSet::with_capacity(self.tokens + 1));
+        partials.push(Partial { at: 0, touching: outside, used: 0, score: 0.0, latest: None });
+        open.push((0, 0));
         while let Some((_, index)) = open.pop().filter(|_| closed.len() < MOST_STEPS) {
             let partial = partials[index as usize];
             if partial.at == self.tokens {

@@ -143,7 +143,11 @@ impl Taggers {
 
     /// How often the examples have these words as the value of a param of this name.
     pub fn count_of(&self, param: &Param, words: u64) -> u32 {
-        self.values.seen(words, None).names().find(|(name, _)| *name == name_key(&param.name)).map_or(0, |(_, count)| count)
+        self.values
+            .seen(words, None)
+            .names()
+            .find(|(name, _)| *name == name_key(&param.name))
+            .map_or(0, |(_, count)| count)
     }
 
     /// Where the sentence has an alias of one of the tool's values.

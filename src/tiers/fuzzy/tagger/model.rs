@@ -132,7 +132,9 @@ impl Model {
                 span_rows(features, span).for_each(|row| add(scores, self.row(row)));
                 for (label, (own, &is_open)) in scores.iter().zip(&self.open).enumerate() {
                     let score = own + scores[labels] + if is_open { 0.0 } else { FITS_TYPE };
-                    if score > HOPELESS && is_open && is_free || end <= furthest && certain().any(|other| *other == (span, label)) {
+                    if score > HOPELESS && is_open && is_free
+                        || end <= furthest && certain().any(|other| *other == (span, label))
+                    {
                         segments.push(Segment { span, label, score });
                     }
                 }

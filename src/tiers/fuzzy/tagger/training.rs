@@ -108,10 +108,10 @@ impl Model {
             transitions[pair[0].1 * labels + pair[1].1] -= 1.0;
         }
         if transitions.iter().any(|error| error.abs() > NEGLIGIBLE) {
-let mut scores = std::mem::take(&mut self.transitions.scores);
-descend(history.rate, &mut scores, &mut history.transitions, &transitions);
-self.transitions = Transitions::new(scores);
-}
+            let mut scores = std::mem::take(&mut self.transitions.scores);
+            descend(history.rate, &mut scores, &mut history.transitions, &transitions);
+            self.transitions = Transitions::new(scores);
+        }
     }
 }
 
@@ -128,4 +128,3 @@ fn descend(rate: f32, weights: &mut [f32], history: &mut [f32], gradient: &[f32]
         *weight -= rate * gradient / history.sqrt();
     }
 }
-
