@@ -38,10 +38,13 @@ def each_us(daemon: Daemon, requests: Sequence[str | Json]) -> float:
     return drive("pipelined", daemon.socket, requests)["median_us"]
 
 
+def worst_of_five(ours: Callable[[], float], theirs: Callable[[], float]) -> tuple[float, float]:
+    """Our time and the peer's, in our worst of five runs. They take turns, so a slow moment falls on both."""
+    return min(((ours(), theirs()) for _ in range(5)), key=lambda run: run[1] / run[0])
+
+
 def race(daemon: Daemon, texts: list[str], peer_us: Callable[[list[str]], float]) -> tuple[float, float]:
-    """Our time and the peer's, in the worst of five runs. They take turns, so a slow moment falls on both."""
-    runs = [(each_us(daemon, texts), peer_us(texts)) for _ in range(5)]
-    return min(runs, key=lambda run: run[1] / run[0])
+    return worst_of_five(lambda: each_us(daemon, texts), lambda: peer_us(texts))
 
 
 @contextmanager
