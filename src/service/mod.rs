@@ -49,7 +49,7 @@ use crate::store::Store;
 use crate::tiers::llm::{Llm, Turn};
 use allowance::Allowance;
 use queue::Queue;
-use stalls::{is_slow, poll_aside_if};
+use stalls::SLOW_TEXT;
 use stats::Stats;
 
 /// Routes sentences with one registry.
@@ -62,8 +62,8 @@ pub struct Service {
     place: StatePlace,
     store: Arc<Store>,
     conversations: Queue,
-    /// By client, so that each has one sentence at a time before the encoder.
-    second_looks: Queue,
+    /// By client, so that each has one sentence at a time before the encoder, or among the long ones.
+    slow_work: Queue,
     schemas: proxy::Schemas,
     responses: proxy::Responses,
     pub(crate) ledger: proxy::Ledger,
@@ -106,7 +106,7 @@ impl Service {
             ledger: proxy::Ledger::open(state.path("proxy.json").ok()),
             place: state,
             conversations: Queue::default(),
-            second_looks: Queue::default(),
+            slow_work: Queue::default(),
             schemas: proxy::Schemas::default(),
             responses: proxy::Responses::default(),
             turns: TaskTracker::new(),
@@ -135,13 +135,13 @@ impl Service {
 
     /// A panic costs this one request.
     pub fn handle(self: &Arc<Self>, mut request: Request) -> Handled {
-        let (id, is_slow) = (request.id.take(), is_slow(&request));
+        let (id, is_slow) = (request.id.take(), request.lists.is_some() && request.weight > SLOW_JSON);
         match catch_unwind(AssertUnwindSafe(|| run_aside_if(is_slow, || self.dispatch_within_rights(request))))
             .unwrap_or_else(|_| Err(Fault::panicked()))
         {
             Ok(Handled::Now(reply)) => Handled::Now(Reply { id, ..reply }),
             Ok(Handled::Later(reply)) => {
-                let reply = AssertUnwindSafe(poll_aside_if(is_slow, reply)).catch_unwind();
+                let reply = AssertUnwindSafe(reply).catch_unwind();
                 Handled::Later(Box::pin(
                     reply.map(|reply| Reply { id, ..reply.unwrap_or_else(|_| Fault::panicked().into()) }),
                 ))
@@ -189,14 +189,21 @@ impl Service {
         let (started, router) = (Instant::now(), self.router.load());
         let (text, query) = (request.text()?, request.query(&router)?);
         let cascade = router.cascade(&query);
-        let decision = cascade.decide(text);
-        if !decision.is_open && !decision.wants_second_look {
-            return Ok(Handled::Now(self.conclude(&cascade, &request, decision, started)));
-        }
-        let (service, router, reservation) =
-            (Arc::clone(self), Arc::clone(&router), self.allowance.admit(&request, decision.is_open)?);
+        let early = match (text.len() <= SLOW_TEXT).then(|| cascade.decide(text)) {
+            Some(decision) if !decision.is_open && !decision.wants_second_look => {
+                return Ok(Handled::Now(self.conclude(&cascade, &request, decision, started)));
+            }
+            early => early,
+        };
+        let may_reach_llm = early.as_ref().map_or(cascade.has_llm(), |decision| decision.is_open);
+        let reservation = self.allowance.admit(&request, may_reach_llm)?;
+        let (service, router, query) = (Arc::clone(self), Arc::clone(&router), Arc::new(query));
         Ok(Handled::Later(Box::pin(async move {
             let _reservation = reservation;
+            let decision = match early {
+                Some(decision) => decision,
+                None => service.decide(&router, &query, &request).await,
+            };
             let (cascade, text) = (router.cascade(&query), request.text.as_deref().unwrap_or_default());
             let decision = service.look_again(&cascade, &request, decision).await;
             let decision = service.consult(&cascade, text, Vec::new(), decision).await;
@@ -208,7 +215,7 @@ impl Service {
         if !first.wants_second_look {
             return first;
         }
-        let mut ticket = self.second_looks.join(&request.client.to_string());
+        let mut ticket = self.slow_work.join(&request.client.to_string());
         ticket.wait().await;
         let second = cascade.look_again(request.text.as_deref().unwrap_or_default()).await;
         self.stats.count_second_look(second.is_some());

@@ -14,7 +14,7 @@ use std::time::Instant;
 
 use tokio_util::sync::CancellationToken;
 
-use super::stalls::{is_slow, poll_aside_if};
+use super::stalls::{SLOW_TEXT, run_aside_if};
 use super::{Handled, Reservation, Service, replies};
 use crate::analysis::Analysis;
 use crate::api::{ErrorCode, Fault, Op, Reply, Request, Status};
@@ -31,6 +31,8 @@ struct Turn<'a> {
     service: &'a Service,
     request: &'a Request,
     cascade: Cascade<'a>,
+    /// What the cascade borrows, for work on another thread.
+    shared: (&'a Arc<Router>, &'a Arc<Query>),
     /// The client has gone, or the daemon must stop. That cancels the LLM, and never a call that has begun.
     gone: CancellationToken,
     /// A call has been tried, or handed to the host.
@@ -55,8 +57,8 @@ impl Service {
         let mut ticket = request.conversation.as_deref().map(|conversation| self.conversations.join(conversation));
         let (service, gone) = (Arc::clone(self), self.interrupt.child_token());
         let on_drop = gone.clone().drop_guard();
-        let is_slow = is_slow(&request);
-        let turn = async move {
+        let query = Arc::new(query);
+        let task = self.turns.spawn(async move {
             let _reservation = reservation;
             if let Some(ticket) = &mut ticket {
                 ticket.wait().await;
@@ -65,12 +67,12 @@ impl Service {
                 service: &service,
                 request: &request,
                 cascade: router.cascade(&query),
+                shared: (&router, &query),
                 gone,
                 has_run: false.into(),
             };
             turn.once().await.unwrap_or_else(|fault| service.refuse(fault.into()))
-        };
-        let task = self.turns.spawn(poll_aside_if(is_slow, Box::pin(turn)));
+        });
         Handled::Later(Box::pin(async move {
             let _on_drop = on_drop;
             task.await.unwrap_or_else(|_| Fault::panicked().into())
@@ -148,10 +150,10 @@ impl Turn<'_> {
 
     async fn take_sentence(&self, session: &mut Session) -> Result<Reply, Stop> {
         let (started, text) = (Instant::now(), self.text());
-        let (mut meaning, mut explanation) = self.understand(
-            session.record.thread(),
-            self.service.look_again(&self.cascade, self.request, self.cascade.decide(text)).await,
-        );
+        let fresh = self.service.decide(self.shared.0, self.shared.1, self.request).await;
+        let fresh = self.service.look_again(&self.cascade, self.request, fresh).await;
+        let is_slow = text.len() > SLOW_TEXT && self.request.conversation.is_some();
+        let (mut meaning, mut explanation) = run_aside_if(is_slow, || self.understand(session.record.thread(), fresh));
         if let Meaning::Open(mut decision) = meaning {
             decision.is_open &= !session.asked_for_secret;
             if self.request.op == Op::Chat && decision.is_open && !session.record.thread().state.is_asking() {
