@@ -48,6 +48,7 @@ impl Request {
                 .unwrap_or_default(),
             max_tier: self.max_tier,
             explain: self.explain,
+            is_preview: self.preview,
             roles: self.roles().to_vec(),
         })
     }

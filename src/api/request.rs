@@ -55,6 +55,8 @@ pub struct Request {
     /// The costliest tier that may answer.
     pub max_tier: Option<Tier>,
     pub explain: bool,
+    /// For `route`: leave the sentence out of the counters, and learn nothing from it.
+    pub preview: bool,
     /// The present, as in `2027-01-04T09:00:00+08:00`.
     pub now: Option<String>,
     /// An IANA name.

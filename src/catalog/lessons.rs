@@ -66,10 +66,12 @@ impl Lessons {
         let (mut rng, mut drawn) = (Rng::with_seed(0), HashSet::default());
         let draws = (SAMPLES_PER_TOOL / lessons.templates.len().max(1)).clamp(1, SAMPLES_PER_TEMPLATE);
         for template in &lessons.templates {
-            let samples = if template.fixed.is_empty() { &mut lessons.samples } else { &mut lessons.implying_samples };
             for _ in 0..draws {
-                let example = template.draw(signature, rules, context.lists.registry, &mut rng);
-                samples.extend(example.filter(|example| drawn.insert((template.fixed.is_empty(), example.clone()))));
+                let pieces = sample(&template.expr, rules, &mut rng);
+                let implies = !template.fixed.is_empty() || pieces.iter().any(|piece| is_recast(piece, signature));
+                let samples = if implies { &mut lessons.implying_samples } else { &mut lessons.samples };
+                let example = as_example(pieces, signature, context.lists.registry, &mut rng);
+                samples.extend(example.filter(|example| drawn.insert((implies, example.clone()))));
             }
         }
         lessons
@@ -132,25 +134,30 @@ impl Template {
         }
         Some(Self { expr: problems.accept(rules.parse(&spec.say))?, fixed, place: spec.say.place })
     }
+}
 
-    /// One of its sentences, with made-up values. None if a slot names nothing, which the regex tier reports.
-    fn draw(&self, signature: &Signature, rules: &Rules, lists: &Lists, rng: &mut Rng) -> Option<Example> {
-        let pieces = sample(&self.expr, rules, rng);
-        let literal: String = pieces.iter().filter_map(Piece::text).collect();
-        let language = Language::of(&literal);
-        let mut example = Example::default();
-        for piece in pieces {
-            match piece {
-                Piece::Text(text) => example.text += text,
-                Piece::Slot(slot) => {
-                    let (start, param) = (example.text.len(), signature.find(&slot.param).ok()?);
-                    example.text += &specimen(slot, signature.params[param].ty.item(), language, lists, rng);
-                    example.marks.push((start..example.text.len(), param));
-                }
+/// Whether a slot's argument is not its words as the param's type would read them, so that no tagger may copy it.
+fn is_recast(piece: &Piece, signature: &Signature) -> bool {
+    let Piece::Slot(Slot { range: Some(range), param, .. }) = piece else { return false };
+    range.factor != 1.0 || signature.find(param).is_ok_and(|param| !signature.params[param].ty.is_quantity())
+}
+
+/// A template's sentence, with made-up values. None if a slot names nothing, which the regex tier reports.
+fn as_example(pieces: Vec<Piece>, signature: &Signature, lists: &Lists, rng: &mut Rng) -> Option<Example> {
+    let literal: String = pieces.iter().filter_map(Piece::text).collect();
+    let language = Language::of(&literal);
+    let mut example = Example::default();
+    for piece in pieces {
+        match piece {
+            Piece::Text(text) => example.text += text,
+            Piece::Slot(slot) => {
+                let (start, param) = (example.text.len(), signature.find(&slot.param).ok()?);
+                example.text += &specimen(slot, signature.params[param].ty.item(), language, lists, rng);
+                example.marks.push((start..example.text.len(), param));
             }
         }
-        Some(example)
     }
+    Some(example)
 }
 
 fn specimen(slot: &Slot, ty: &Type, language: &Language, lists: &Lists, rng: &mut Rng) -> String {
@@ -162,7 +169,8 @@ fn specimen(slot: &Slot, ty: &Type, language: &Language, lists: &Lists, rng: &mu
     });
     let [number, duration, date, time, datetime, recurrence, email, url, boolean] = language.specimens;
     match (listed, &ty.kind) {
-        (Some(spoken), _) => spoken,
+        _ if slot.range.is_some() => number,
+        (Some(spoken), _) => spoken.as_str(),
         (_, Kind::Integer | Kind::Number) => number,
         (_, Kind::Duration) => duration,
         (_, Kind::Date) => date,

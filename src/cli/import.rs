@@ -16,7 +16,7 @@ pub struct Import {
     /// Write the registry to this new file [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// OpenAI or Anthropic tool lists, OpenAPI documents, Home Assistant sentences, Rasa NLU data, CSV of text and tool, or .jsonl logs of calls
+    /// OpenAI or Anthropic tool lists, OpenAPI documents, Home Assistant sentences, Rasa NLU data, CSV of text and tool, .jsonl logs of calls, or folders of YAML and JSON files
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 }

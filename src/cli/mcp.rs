@@ -12,13 +12,15 @@ use clap::Args;
 use intentd::api::{ErrorCode, Op, Reply, Request, Status};
 use intentd::args::as_text;
 use intentd::daemon::Watch;
+use intentd::text::hash_text;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::json;
+use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use super::client::{Client, Speaker, Target};
 
@@ -36,25 +38,19 @@ pub struct Mcp {
 struct Door {
     client: Arc<Client>,
     common: Request,
+    /// Marked whenever the registry changes.
+    changes: watch::Receiver<()>,
 }
 
 impl Mcp {
     pub async fn run(self) -> Result<ExitCode> {
-        let door = Door { client: Arc::new(self.target.reach().await?), common: self.speaker.request() };
+        let (client, (changed, changes)) = (Arc::new(self.target.reach().await?), watch::channel(()));
+        let door = Door { client, common: self.speaker.request(), changes };
         if let Client::Local(service) = &*door.client {
             tokio::spawn(Watch::start(Arc::clone(service)).run());
         }
-        let running = door.clone().serve(rmcp::transport::stdio()).await?;
-        let peer = running.peer().clone();
-        tokio::spawn(async move {
-            let mut served = None;
-            while let Ok(stats) = door.ask(Request { op: Op::Stats, ..Request::default() }).await {
-                if served.replace(stats.revision).is_some_and(|earlier| earlier != stats.revision) {
-                    _ = peer.notify_tool_list_changed().await;
-                }
-                tokio::time::sleep(Duration::from_secs(1)).await;
-            }
-        });
+        tokio::spawn(door.clone().watch_revision(changed));
+        let running = door.serve(rmcp::transport::stdio()).await?;
         running.waiting().await?;
         Ok(ExitCode::SUCCESS)
     }
@@ -65,9 +61,68 @@ impl Door {
         let request = Request { user: self.common.user.clone(), role: self.common.role.clone(), ..request };
         self.client.ask(request).await.map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))
     }
+
+    async fn watch_revision(self, changed: watch::Sender<()>) {
+        let mut served = None;
+        while let Ok(stats) = self.ask(Request { op: Op::Stats, ..Request::default() }).await {
+            if served.replace(stats.revision).is_some_and(|earlier| earlier != stats.revision) {
+                changed.send_replace(());
+            }
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    }
+
+    /// Those that the model may call, as the `tools` op describes them.
+    async fn tools(&self) -> Result<Vec<Value>, ErrorData> {
+        let listed = json!(self.ask(Request { op: Op::Tools, ..Request::default() }).await?);
+        let tools = listed["tools"].as_array().into_iter().flatten();
+        Ok(tools.filter(|tool| tool["allowed"] == true && tool["name"] != ROUTE).cloned().collect())
+    }
+
+    /// The registry's name of the tool that is listed as `listed`.
+    async fn own_name(&self, listed: &str) -> Result<String, ErrorData> {
+        let ends_in_hash =
+            listed.rsplit('_').next().is_some_and(|end| end.len() == 8 && u32::from_str_radix(end, 16).is_ok());
+        let tools = if ends_in_hash { self.tools().await? } else { Vec::new() };
+        let mut names = tools.iter().filter_map(|tool| tool["name"].as_str());
+        Ok(names.find(|name| listed_name(name) == listed).unwrap_or(listed).into())
+    }
+}
+
+/// MCP advises at most 128 ASCII letters, digits and `_-.`. Any other name keeps those, and a hash tells it apart.
+fn listed_name(name: &str) -> String {
+    let is_advised = |c: &char| c.is_ascii_alphanumeric() || "_-.".contains(*c);
+    if name.len() <= 128 && name.chars().all(|c| is_advised(&c)) {
+        return name.into();
+    }
+    let kept: String = name.chars().map(|c| if is_advised(&c) { c } else { '_' }).take(100).collect();
+    format!("{}_{:08x}", kept.trim_matches('_'), hash_text(name) >> 32).trim_start_matches('_').into()
 }
 
 impl ServerHandler for Door {
+    /// Only clients of the protocols before 2026 send this, and they hear of changes without asking.
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let mut changes = self.changes.clone();
+        tokio::spawn(async move {
+            while changes.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
+        });
+    }
+
+    fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(SubscriptionFilter::builder().tools_list_changed().build())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut changes = self.changes.clone();
+        changes.mark_unchanged();
+        loop {
+            tokio::select! {
+                () = context.cancelled() => return Ok(()),
+                Ok(()) = changes.changed() => drop(context.sink().notify_tool_list_changed().await),
+            }
+        }
+    }
+
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build();
         ServerConfig::new(capabilities).with_server_info(Implementation::new("intentd", env!("CARGO_PKG_VERSION")))
@@ -78,19 +133,17 @@ impl ServerHandler for Door {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let listed = json!(self.ask(Request { op: Op::Tools, ..Request::default() }).await?);
         let route = json!({
             "name": ROUTE,
             "description": "Find the tool calls that a sentence asks for. Nothing is run.",
             "inputSchema": {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"], "additionalProperties": false},
             "annotations": {"readOnlyHint": true},
         });
-        let own = listed["tools"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|tool| tool["allowed"] == true && tool["name"] != ROUTE);
-        let tools = own.map(|tool| json!({"name": tool["name"], "description": tool["description"], "inputSchema": tool["parameters"]})).chain([route]);
+        let entry = |tool: Value| {
+            let name = tool["name"].as_str().unwrap_or_default();
+            json!({"name": listed_name(name), "title": name, "description": tool["description"], "inputSchema": tool["parameters"]})
+        };
+        let tools = self.tools().await?.into_iter().map(entry).chain([route]);
         let tools = tools.map(serde_json::from_value::<Tool>).collect::<Result<_, _>>();
         tools.map(ListToolsResult::with_all_items).map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
@@ -107,7 +160,7 @@ impl ServerHandler for Door {
             },
             name => Request {
                 op: Op::Call,
-                tool: Some(name.into()),
+                tool: Some(self.own_name(name).await?),
                 args: call.arguments.map(Box::new),
                 ..Request::default()
             },

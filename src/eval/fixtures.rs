@@ -14,6 +14,25 @@ use crate::registry::{At, read_yaml};
 use crate::tiers::Tier;
 
 const EXTENSIONS: [&str; 6] = ["jsonl", "ndjson", "yaml", "yml", "csv", "tsv"];
+/// The columns of a sheet that are read.
+const COLUMNS: [&str; 16] = [
+    "text",
+    "tool",
+    "args",
+    "calls",
+    "tier",
+    "status",
+    "turns",
+    "result",
+    "tools",
+    "lists",
+    "max_tier",
+    "now",
+    "timezone",
+    "role",
+    "user",
+    "conversation",
+];
 
 #[derive(Debug)]
 pub struct Fixture {
@@ -83,10 +102,12 @@ fn records(source: &Source) -> Result<Vec<(usize, Value)>> {
             let line = |offset: usize| 1 + newlines.partition_point(|newline| *newline < offset);
             Ok(items.into_iter().map(|item| (line(item.place.offset()), item.value)).collect())
         }
-        "csv" | "tsv" => table::read(&source.text, &["text"])?
-            .into_iter()
-            .map(|(line, cells)| Ok((line, from_cells(cells).with_context(|| format!("line {line}"))?)))
-            .collect(),
+        "csv" | "tsv" => {
+            let table = table::read(&source.text, &["text"])?;
+            check_headings(&table.headings)?;
+            let record = |(line, cells)| Ok((line, from_cells(cells).with_context(|| format!("line {line}"))?));
+            table.rows.into_iter().map(record).collect()
+        }
         _ => {
             let lines = source.text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty());
             lines
@@ -98,10 +119,24 @@ fn records(source: &Source) -> Result<Vec<(usize, Value)>> {
     }
 }
 
+/// A sheet may have columns of its own. One that is nearly a fixture's would leave something unchecked.
+fn check_headings(headings: &[String]) -> Result<()> {
+    for heading in headings.iter().filter(|heading| !COLUMNS.contains(&heading.as_str())) {
+        let is_meant = |column: &&str| heading.len() > 2 && strsim::osa_distance(heading, column) == 1;
+        let mut lacking = COLUMNS.into_iter().filter(|column| headings.iter().all(|other| other != column));
+        if let Some(column) = lacking.find(|column| is_meant(column) || *column == "args" && heading == "arguments") {
+            bail!("the column `{heading}` is no field of a fixture; name it `{column}`, or less like that");
+        }
+    }
+    let expects = |heading: &String| ["tool", "calls", "status", "turns"].contains(&heading.as_str());
+    ensure!(headings.iter().any(expects), "no column says what to expect; name one `tool`");
+    Ok(())
+}
+
 /// An empty `tool` cell means no tool.
 fn from_cells(cells: Vec<(String, String)>) -> Result<Value> {
     let mut fields = Map::new();
-    for (heading, cell) in cells.into_iter().filter(|(heading, _)| !heading.is_empty()) {
+    for (heading, cell) in cells.into_iter().filter(|(heading, _)| COLUMNS.contains(&heading.as_str())) {
         let value = match &*heading {
             "args" | "calls" | "tools" | "lists" | "turns" | "result" => {
                 serde_json::from_str(&cell).with_context(|| format!("`{heading}` is not JSON"))?

@@ -41,8 +41,7 @@ impl Http {
         let mut template =
             |source: &str, place, usage| problems.accept(Template::compile(source, place, usage, signature));
         let (path, query) = url.split_once('?').unwrap_or((url, ""));
-        let query: Vec<_> =
-            query.split('&').filter(|pair| !pair.is_empty()).map(|pair| template(pair, place, Use::Url)).collect();
+        let query: Vec<_> = pairs_of(query).map(|pair| template(pair, place, Use::Url)).collect();
         let values: Vec<_> = spec.headers.0.iter().map(|(_, value)| template(value, value.place, Use::Data)).collect();
         let (origin, path) = (template(origin_of(path), place, Use::Url), template(path, place, Use::Url));
 
@@ -99,6 +98,7 @@ impl Http {
         }
         let query =
             self.query.iter().filter_map(|pair| pair.render(scene).transpose()).collect::<Result<Vec<_>, _>>()?;
+        let query: Vec<_> = query.into_iter().filter(|pair| !pair.is_empty()).collect();
         let mut url =
             Url::parse(&path).map_err(|error| FailureCode::Fatal.because(format!("the URL is invalid: {error}")))?;
         url.set_query((!query.is_empty()).then(|| query.join("&")).as_deref());
@@ -142,6 +142,19 @@ impl Http {
         let retry_after = retry_after.filter(|_| code == FailureCode::Transient);
         Err(Failure { retry_after, ..code.quoting(format_args!("HTTP {}", status.as_u16()), &body) })
     }
+}
+
+/// Splits a query at each `&` that is outside a loop.
+fn pairs_of(query: &str) -> impl Iterator<Item = &str> {
+    let (mut start, mut pairs) = (0, Vec::new());
+    for end in query.match_indices('&').map(|(at, _)| at).chain([query.len()]) {
+        let pair = &query[start..end];
+        if end == query.len() || pair.matches("{% for ").count() == pair.matches("{% endfor").count() {
+            pairs.push(pair);
+            start = end + 1;
+        }
+    }
+    pairs.into_iter().filter(|pair| !pair.is_empty())
 }
 
 /// The scheme and host, or the expression that stands for them.

@@ -5,8 +5,13 @@ use anyhow::{Context, Result, ensure};
 /// A row's line number, and its filled cells under their lower-case headings.
 pub type Row = (usize, Vec<(String, String)>);
 
+pub struct Table {
+    pub headings: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
 /// The rows under the first line that has one of the `key_headings`, with whichever separator that line uses.
-pub fn read(text: &str, key_headings: &[&str]) -> Result<Vec<Row>> {
+pub fn read(text: &str, key_headings: &[&str]) -> Result<Table> {
     let tidy = |cell: &str| cell.trim().trim_matches('"').trim().to_lowercase();
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let lines: Vec<_> = text.split_inclusive('\n').collect();
@@ -46,7 +51,7 @@ pub fn read(text: &str, key_headings: &[&str]) -> Result<Vec<Row>> {
             filled().map(|(column, cell)| Ok((heading(column)?, cell.to_owned()))).collect::<Result<Vec<_>>>()?;
         rows.extend((!cells.is_empty()).then_some((line, cells)));
     }
-    Ok(rows)
+    Ok(Table { headings, rows })
 }
 
 /// The reader lets an unclosed quote take in the rows below, up to the next quote or the end of the file.

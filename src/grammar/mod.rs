@@ -16,4 +16,4 @@ pub use matcher::{Match, Slots, Trails};
 pub use phrases::Phrases;
 pub use rules::Rules;
 pub use sample::{Piece, sample};
-pub use syntax::{Expr, Slot};
+pub use syntax::{Expr, NumberRange, Slot};

@@ -25,8 +25,31 @@ pub enum Expr {
 #[derive(Clone, Debug)]
 pub struct Slot {
     pub list: Option<String>,
+    pub range: Option<NumberRange>,
     pub param: String,
     pub place: Place,
+}
+
+/// The numbers that a slot takes, and what it multiplies them by: `{0..100*-1:change}`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NumberRange {
+    pub from: f64,
+    pub to: f64,
+    pub factor: f64,
+}
+
+impl NumberRange {
+    fn parse(text: &str) -> Option<Self> {
+        let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        let (bounds, factor) = text.split_once('*').unwrap_or((text, "1"));
+        let (from, to) = bounds.split_once("..")?;
+        Some(Self { from: number(from)?, to: number(to)?, factor: number(factor)? })
+    }
+
+    /// The argument that `said` gives, if it is in range.
+    pub fn apply(self, said: f64) -> Option<f64> {
+        (self.from..=self.to).contains(&said).then_some(said * self.factor)
+    }
 }
 
 impl Expr {
@@ -105,9 +128,11 @@ impl Parser<'_> {
                 '{' => {
                     let name = self.name('}')?;
                     let (list, param) =
-                        name.split_once(':').map_or((None, &*name), |(list, param)| (Some(list.trim().into()), param));
+                        name.split_once(':').map_or((None, &*name), |(list, param)| (Some(list.trim()), param));
+                    let range = list.and_then(NumberRange::parse);
                     parts.push(Expr::Slot(Slot {
-                        list,
+                        list: list.filter(|_| range.is_none()).map(String::from),
+                        range,
                         param: param.trim().into(),
                         place: self.template.place.at(start),
                     }));

@@ -8,7 +8,7 @@ mod rasa;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value, json};
 
 use crate::catalog::Example;
@@ -29,18 +29,17 @@ struct Draft {
 /// The registry's YAML, and a note for each thing that it could not carry over. It is to be saved in `folder`.
 pub fn convert(paths: &[PathBuf], folder: &Path) -> Result<(String, BTreeSet<String>)> {
     let (mut draft, mut sentences) = (Draft::default(), Vec::new());
-    let is_log = |path: &&Path| {
-        path.extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl") || ending.eq_ignore_ascii_case("ndjson"))
-    };
+    let is_log = |path: &&Path| has_ending(path, &["jsonl", "ndjson"]);
     let (logs, others): (Vec<_>, Vec<_>) = paths.iter().map(PathBuf::as_path).partition(is_log);
-    for path in others {
-        let source = Source::read(path)?;
+    for path in with_companions(&others)? {
+        let source = Source::read(&path)?;
         draft.add(&source, &mut sentences).with_context(|| path.display().to_string())?;
     }
     // One Home Assistant file's rules and lists serve the others.
     home_assistant::add(&mut draft, &sentences);
     log::add(&mut draft, &logs)?;
+    let left_out: String = draft.left_out.iter().map(|note| format!("\nnot carried over: {note}")).collect();
+    ensure!(!draft.tools.is_empty(), "these files describe no tool{left_out}");
     let mut registry = json!({"version": 1});
     for path in logs {
         let (path, folder) = (std::path::absolute(path)?, std::path::absolute(folder.join("."))?);
@@ -52,8 +51,34 @@ pub fn convert(paths: &[PathBuf], folder: &Path) -> Result<(String, BTreeSet<Str
     Ok((to_yaml(&registry), draft.left_out))
 }
 
+/// The files, with those in each folder and those that Home Assistant's sentences rely on, each once.
+fn with_companions(paths: &[&Path]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            let all = glob::glob(&format!("{}/**/*", glob::Pattern::escape(&path.to_string_lossy())))?;
+            files.extend(all.flatten().filter(|file| has_ending(file, &["yaml", "yml", "json"])));
+        } else {
+            files.push(path.to_path_buf());
+        }
+    }
+    let companions: Vec<_> = files.iter().flat_map(|file| home_assistant::companions(file)).collect();
+    let mut seen = BTreeSet::new();
+    let is_new = |file: &PathBuf| seen.insert(file.canonicalize().unwrap_or(file.clone()));
+    Ok(companions.into_iter().chain(files).filter(is_new).collect())
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
 fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// `null`, or Rasa's name for that, which may have a part after a slash.
+fn is_no_tool(name: &str) -> bool {
+    name.is_empty() || name == "null" || name.split('/').next() == Some("out_of_scope")
 }
 
 fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -70,12 +95,11 @@ fn push(list: &mut Value, item: Value) {
 
 impl Draft {
     fn add(&mut self, source: &Source, sentences: &mut Vec<Value>) -> Result<()> {
-        if source
-            .path
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("csv") || ending.eq_ignore_ascii_case("tsv"))
-        {
+        if has_ending(&source.path, &["csv", "tsv"]) {
             return self.add_table(&source.text);
+        } else if has_ending(&source.path, &["md"]) {
+            rasa::add(self, &rasa::from_markdown(&source.text)?);
+            return Ok(());
         }
         let document: Value = serde_json::from_str(&source.text).or_else(|_| read_yaml(source))?;
         let has = |key: &str| !document[key].is_null();
@@ -83,8 +107,8 @@ impl Draft {
             () if has("openapi") => openapi::add(self, &document),
             () if has("swagger") => bail!("this is Swagger 2; convert it to OpenAPI 3 first"),
             () if has("nlu") => rasa::add(self, &document),
-            () if document["intents"].is_object() || has("expansion_rules") || has("language") => {
-                sentences.push(document)
+            () if home_assistant::is_own(&document) => {
+                sentences.push(home_assistant::named_by_folder(document, &source.path))
             }
             () if document.is_array() || has("tools") => {
                 items(document.get("tools").unwrap_or(&document)).iter().for_each(|tool| self.add_function(tool))
@@ -103,12 +127,13 @@ impl Draft {
         self.left_out.insert(note);
     }
 
-    /// `null`, or Rasa's name for it, means no tool.
     fn add_example(&mut self, tool: &str, example: String) {
-        match tool {
-            "" | "null" | "out_of_scope" => push(self.top.entry("out_of_scope").or_insert(Value::Null), example.into()),
-            _ => push(&mut self.tool(tool)["examples"], example.into()),
-        }
+        let list = if is_no_tool(tool) {
+            self.top.entry("out_of_scope").or_insert(Value::Null)
+        } else {
+            &mut self.tool(tool)["examples"]
+        };
+        push(list, example.into());
     }
 
     /// A tool as OpenAI, Anthropic or MCP writes one.
@@ -127,8 +152,8 @@ impl Draft {
     }
 
     fn add_table(&mut self, text: &str) -> Result<()> {
-        let rows = table::read(text, &TEXT_COLUMNS)?;
-        anyhow::ensure!(
+        let rows = table::read(text, &TEXT_COLUMNS)?.rows;
+        ensure!(
             rows.iter().flat_map(|(_, cells)| cells).any(|(heading, _)| TOOL_COLUMNS.contains(&&**heading)),
             "no row has a `tool`"
         );

@@ -1,18 +1,17 @@
 //! An OpenAPI 3 document: a tool for each operation, which runs it over HTTP.
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
 use super::{Draft, items, members, push};
+use crate::args::as_text;
 use crate::catalog::keywords::{each_schema, leave_defaults_to_receiver, referred};
 
 const METHODS: [&str; 5] = ["get", "post", "put", "patch", "delete"];
+const NOT_IN_QUERY_NAME: &AsciiSet = &CONTROLS.add(b' ').add(b'&').add(b'=').add(b'#').add(b'%').add(b'{').add(b'+');
 const SCHEMAS: &str = "#/components/schemas/";
 
 pub fn add(draft: &mut Draft, document: &Value) {
-    let server = document["servers"][0]["url"].as_str().filter(|url| url.starts_with("http") && !url.contains('{'));
-    if server.is_none() {
-        draft.note("the server's address; set the environment variable API_URL".into());
-    }
     if document["components"].get("securitySchemes").is_some() {
         draft.note(
             "authentication; add a header such as `Authorization: 'Bearer {{ env.API_TOKEN }}'` to each `http`".into(),
@@ -21,18 +20,20 @@ pub fn add(draft: &mut Draft, document: &Value) {
     for (path, item) in members(&document["paths"]) {
         for (method, operation) in members(item).filter(|(method, _)| METHODS.contains(&method.as_str())) {
             let name =
-                operation["operationId"].as_str().map_or_else(|| identifier(&format!("{method} {path}")), String::from);
-            let url = format!("{}{path}", server.unwrap_or("{{ env.API_URL }}").trim_end_matches('/'));
+                operation["operationId"].as_str().map_or_else(|| words(&format!("{method} {path}")), String::from);
+            let server =
+                [operation, item, document].into_iter().find_map(|holder| holder["servers"].get(0)).and_then(address);
+            if server.is_none() {
+                draft.note("the server's address; set the environment variable API_URL".into());
+            }
+            let url = format!("{}{path}", server.as_deref().unwrap_or("{{ env.API_URL }}").trim_end_matches('/'));
             let mut call = Operation {
                 document,
                 schema: json!({"type": "object", "properties": {}}),
                 http: json!({"method": method.to_uppercase(), "url": url}),
                 skipped: Vec::new(),
             };
-            items(&item["parameters"])
-                .iter()
-                .chain(items(&operation["parameters"]))
-                .for_each(|parameter| call.add_parameter(referred(parameter, document)));
+            parameters(item, operation, document).for_each(|parameter| call.add_parameter(parameter));
             call.add_body(referred(&operation["requestBody"], document));
             call.skipped.iter().for_each(|what| draft.note(format!("{what} of {name}")));
 
@@ -50,6 +51,22 @@ pub fn add(draft: &mut Draft, document: &Value) {
     }
 }
 
+/// A server's URL with the defaults of its variables, if that is a whole address.
+fn address(server: &Value) -> Option<String> {
+    let mut url = server["url"].as_str()?.to_owned();
+    for (name, variable) in members(&server["variables"]) {
+        url = url.replace(&format!("{{{name}}}"), &as_text(variable.get("default")?));
+    }
+    (url.starts_with("http") && !url.contains('{')).then_some(url)
+}
+
+/// The path's parameters and the operation's, which replace those of the same name and place.
+fn parameters<'a>(path: &'a Value, operation: &'a Value, document: &'a Value) -> impl Iterator<Item = &'a Value> {
+    let of = move |holder: &'a Value| items(&holder["parameters"]).iter().map(move |one| referred(one, document));
+    let is_kept = move |one: &&Value| of(operation).all(|own| own["name"] != one["name"] || own["in"] != one["in"]);
+    of(path).filter(is_kept).chain(of(operation))
+}
+
 struct Operation<'a> {
     document: &'a Value,
     schema: Value,
@@ -58,56 +75,97 @@ struct Operation<'a> {
 }
 
 impl Operation<'_> {
-    /// Declares a param, and returns the template for its value.
-    fn declare(&mut self, name: &str, schema: &Value, required: bool) -> String {
-        let param = identifier(name);
+    /// Declares a param, and returns its name. One that is taken gets its `place` in front.
+    fn declare(&mut self, name: &str, place: &str, schema: &Value, required: bool) -> String {
+        let mut param = identifier(name);
+        while self.schema["properties"].get(&param).is_some() {
+            param = format!("{place}_{param}");
+        }
         self.schema["properties"][&param] = if schema.is_object() { schema.clone() } else { json!({}) };
         if required {
             push(&mut self.schema["required"], param.clone().into());
         }
-        format!("{{{{ {param} }}}}")
+        param
+    }
+
+    /// Whether the schema, or a branch of it, has this type. "Or null" is often written as a second branch.
+    fn has_type(&self, schema: &Value, wanted: &str) -> bool {
+        let branches = ["anyOf", "oneOf", "allOf"].into_iter().flat_map(|key| items(&schema[key]));
+        let mut types = [schema].into_iter().chain(branches).map(|one| &referred(one, self.document)["type"]);
+        types.any(|ty| ty == wanted || items(ty).iter().any(|ty| ty == wanted))
     }
 
     fn add_parameter(&mut self, parameter: &Value) {
-        let (name, place) =
-            (parameter["name"].as_str().unwrap_or_default(), parameter["in"].as_str().unwrap_or_default());
+        let [name, place, style] = ["name", "in", "style"].map(|key| parameter[key].as_str().unwrap_or_default());
         let mut schema = referred(&parameter["schema"], self.document).clone();
-        if place == "cookie" || schema["type"] == "array" || schema["type"] == "object" {
+        let is_array = self.has_type(&schema, "array");
+        if place == "cookie" || self.has_type(&schema, "object") || is_array && matches!(style, "label" | "matrix") {
             return self.skipped.push(format!("the {place} parameter `{name}`"));
         }
         parameter.get("description").into_iter().for_each(|description| schema["description"] = description.clone());
-        let (value, url) = (
-            self.declare(name, &schema, place == "path" || parameter["required"] == true),
-            self.http["url"].as_str().unwrap_or_default(),
-        );
+        let param = self.declare(name, place, &schema, place == "path" || parameter["required"] == true);
+        let key = utf8_percent_encode(name, NOT_IN_QUERY_NAME).to_string();
+        let is_exploded = parameter["explode"].as_bool().unwrap_or(matches!(style, "" | "form"));
+        let separator = match style {
+            _ if place == "query" && is_exploded => format!("&{key}="),
+            "spaceDelimited" => "%20".into(),
+            "pipeDelimited" => "%7C".into(),
+            _ => ",".into(),
+        };
+        let prefix = if place == "query" { format!("{key}=") } else { String::new() };
+        let value = if is_array {
+            // The prefix is inside the loop, so that an empty array leaves nothing.
+            let joint = format!("{{% if loop.first %}}{prefix}{{% else %}}{separator}{{% endif %}}");
+            format!("{{% for item in {param} %}}{joint}{{{{ item }}}}{{% endfor %}}")
+        } else {
+            prefix + &placeholder(&param)
+        };
+        let url = self.http["url"].as_str().unwrap_or_default();
         match place {
             "path" => self.http["url"] = url.replace(&format!("{{{name}}}"), &value).into(),
-            "query" => {
-                self.http["url"] = format!("{url}{}{name}={value}", if url.contains('?') { '&' } else { '?' }).into()
-            }
+            "query" => self.http["url"] = format!("{url}{}{value}", if url.contains('?') { '&' } else { '?' }).into(),
             _ => self.http["headers"][name] = value.into(),
         }
     }
 
     fn add_body(&mut self, body: &Value) {
-        let schema = referred(&body["content"]["application/json"]["schema"], self.document);
-        if schema.get("properties").is_some() {
-            for (name, property) in members(&schema["properties"]).filter(|(_, property)| property["readOnly"] != true)
-            {
-                self.http["json"][name] =
-                    self.declare(name, property, items(&schema["required"]).contains(&json!(name))).into();
-            }
-        } else if schema.is_object() {
-            self.http["json"] = self.declare("body", schema, body["required"] == true).into();
-        } else if !body.is_null() {
-            self.skipped.push("the body, which is not JSON,".into());
+        let essence = |media_type: &str| media_type.split(';').next().unwrap_or_default().trim().to_lowercase();
+        let find =
+            |fits: fn(&str) -> bool| members(&body["content"]).find(|(media_type, _)| fits(&essence(media_type)));
+        let json = find(|kind| kind == "application/json")
+            .or_else(|| find(|kind| kind.ends_with("+json") && !kind.contains('*')));
+        let Some((media_type, content)) = json else {
+            return self.skipped.extend((!body.is_null()).then(|| "the body, which is not JSON,".into()));
+        };
+        if media_type != "application/json" {
+            self.http["headers"]["Content-Type"] = media_type.as_str().into();
+        }
+        let schema = referred(&content["schema"], self.document);
+        if schema.get("properties").is_none() {
+            self.http["json"] = placeholder(&self.declare("body", "json", schema, body["required"] == true)).into();
+        }
+        for (name, property) in members(&schema["properties"]).filter(|(_, property)| property["readOnly"] != true) {
+            let param = self.declare(name, "body", property, items(&schema["required"]).contains(&json!(name)));
+            self.http["json"][name] = placeholder(&param).into();
         }
     }
 }
 
+fn placeholder(param: &str) -> String {
+    format!("{{{{ {param} }}}}")
+}
+
+fn words(text: &str) -> String {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+}
+
 /// A name that a template can use.
 fn identifier(name: &str) -> String {
-    name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+    const RESERVED: [&str; 12] =
+        ["true", "false", "none", "not", "and", "or", "in", "is", "if", "else", "loop", "self"];
+    let name = words(name);
+    let is_usable = name.starts_with(char::is_alphabetic) && !RESERVED.contains(&name.to_lowercase().as_str());
+    if is_usable { name } else { format!("_{name}") }
 }
 
 /// `schema` with the components that it refers to as its own `$defs`.

@@ -40,6 +40,12 @@ pub enum Shape {
 
 impl Node {
     pub fn from_yaml(text: &str, file: u16) -> Result<Self, Problem> {
+        // serde_yaml refuses these too, without saying where.
+        let is_forbidden = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}');
+        if let Some((at, c)) = text.char_indices().find(|(_, c)| is_forbidden(*c)) {
+            let message = format!("invalid YAML: here is the control character U+{:04X}", u32::from(c));
+            return Err(Problem::error(Place::new(file, at, 0), message).help("remove it"));
+        }
         // serde_yaml refuses deep nesting only after scanning it all, in time that grows with the square of the depth.
         let mut openings = deep_places(text).filter_map(|end| Self::read(&text[..end], file).err());
         let too_deep = openings.find(|problem| problem.message.contains(TOO_DEEP));

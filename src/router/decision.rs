@@ -46,6 +46,13 @@ impl Outcome {
 pub struct Explanation {
     /// The sentence as templates and keywords see it, with any correction carried out.
     pub plain: String,
+    /// The sentence as it was written, with any correction carried out.
+    pub text: String,
+    /// For a preview: the present that dates were resolved against, and its zone if that has a name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub now: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timezone: Option<String>,
     /// Each clause's act, and its words without their wrapping.
     pub clauses: Vec<(Act, String)>,
     pub tiers: Vec<TierNote>,
@@ -53,6 +60,8 @@ pub struct Explanation {
     pub evidence: Vec<Weighed>,
     /// Each argument's param, and the words that gave it.
     pub marks: Vec<(String, String)>,
+    /// For each mark, its first character in `text` and the one after its last.
+    pub places: Vec<(usize, usize)>,
     /// What counted against the call, or against the candidate that came nearest; the gravest first.
     pub doubts: Vec<Doubted>,
     /// Every review that the judge made.

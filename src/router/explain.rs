@@ -13,13 +13,17 @@ const CANDIDATES: usize = 10;
 impl Search<'_> {
     pub fn explain(&self, tier: Tier, verdict: &Result<Vec<BoundCall>, Refusal>) -> Explained {
         let (reading, sentence, catalog) = (self.reading(), &self.analysis.sentence, &self.cascade.router.catalog);
-        let (mut candidates, mut marks) = (reading.scored(CANDIDATES), Vec::new());
+        let (mut candidates, mut marks, mut places) = (reading.scored(CANDIDATES), Vec::new(), Vec::new());
+        for call in verdict.as_ref().unwrap_or_else(|refusal| &refusal.proposed) {
+            for (param, span) in &call.spans {
+                let (bytes, words) = (sentence.origin(*span), sentence.written(*span));
+                let characters = |end: usize| sentence.original[..end].chars().count();
+                marks.push((catalog[call.tool].signature.params[*param].name.clone(), words.into()));
+                places.push((characters(bytes.start), characters(bytes.end)));
+            }
+        }
         if let Ok([call]) = verdict.as_deref() {
             let tool = &catalog[call.tool];
-            let mark = |(param, span): &(usize, _)| {
-                (tool.signature.params[*param].name.clone(), sentence.written(*span).into())
-            };
-            marks = call.spans.iter().map(mark).collect();
             let is_first = candidates.first().is_some_and(|first| first.tool == tool.name);
             let score = if tier == Tier::Regex {
                 1.0
@@ -36,7 +40,11 @@ impl Search<'_> {
         let unmatched =
             (tier > Tier::Regex).then(|| TierNote::new(Tier::Regex, Some(&Refusal::because(Reason::NoPattern))));
         let minutes = self.minutes.map(|minutes| minutes.take()).unwrap_or_default();
+        let now = self.cascade.query.is_preview.then(|| self.analysis.context.present.now());
         let explanation = Explanation {
+            text: sentence.original.into(),
+            now: now.map(|now| now.strftime("%FT%T%:z").to_string()),
+            timezone: now.and_then(|now| now.time_zone().iana_name()).map(String::from),
             plain: sentence.plain.clone(),
             clauses: self
                 .analysis
@@ -48,6 +56,7 @@ impl Search<'_> {
             mended: reading.mends(),
             evidence: reading.weighed(),
             marks,
+            places,
             doubts: self.doubts(&minutes, verdict, candidates.first()),
             minutes,
         };

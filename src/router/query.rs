@@ -23,6 +23,8 @@ pub struct Query {
     pub lists_text: String,
     pub max_tier: Option<Tier>,
     pub explain: bool,
+    /// An author is only trying the sentence out.
+    pub is_preview: bool,
     /// The sentence was meant for an application's own model.
     pub is_proxied: bool,
     /// For the prompt, which shows no values of tools that these may not call.
@@ -59,7 +61,7 @@ impl Cascade<'_> {
     }
 
     /// Whether a log sets the standard, so that a description alone earns no call. The proxy's own log counts.
-    pub(super) fn has_log(&self) -> bool {
+    pub fn has_log(&self) -> bool {
         let learns = || self.router.llm.as_ref().is_some_and(|llm| llm.learn == Learn::Auto);
         self.router.has_log || self.query.is_proxied && learns()
     }

@@ -109,7 +109,7 @@ impl Collector for Scrape {
                 .chain(fine[40..].chunks(8))
                 .map(|run| (run[run.len() - 1].0, run.iter().map(|bucket| bucket.1).sum()))
                 .collect();
-            buckets.push((f64::MAX, 0));
+            buckets.push((f64::INFINITY, 0));
             let count = buckets.iter().map(|bucket| bucket.1).sum();
             histogram
                 .encode_family(&[("tier", *name)])?

@@ -218,7 +218,7 @@ impl Service {
         let mut ticket = self.slow_work.join(&request.client.to_string());
         ticket.wait().await;
         let second = cascade.look_again(request.text.as_deref().unwrap_or_default()).await;
-        self.stats.count_second_look(second.is_some());
+        self.stats.count_second_look(second.is_some() && !request.preview);
         second.unwrap_or(first)
     }
 
@@ -229,7 +229,9 @@ impl Service {
         if decision.llm_failed {
             self.stats.count_llm_failure();
         }
-        if let Some(learned) = cascade.lesson(text, &decision.outcome).filter(|_| stands_alone) {
+        if let Some(learned) =
+            cascade.lesson(text, &decision.outcome).filter(|_| stands_alone && !cascade.query.is_preview)
+        {
             self.loader.notebook.record(learned).await;
         }
         decision
@@ -238,7 +240,9 @@ impl Service {
     fn conclude(&self, cascade: &Cascade, request: &Request, decision: Decision, started: Instant) -> Reply {
         let keeper = Gatekeeper { router: cascade.router, roles: request.roles(), context: cascade.context() };
         let reply = replies::from_decision(keeper, request.text.as_deref().unwrap_or_default(), decision);
-        self.stats.count(&reply, cascade.router, started.elapsed());
+        if !request.preview {
+            self.stats.count(&reply, cascade.router, started.elapsed());
+        }
         tracing::debug!(status = ?reply.status, tier = ?reply.tier, reason = ?reply.reason, "routed");
         reply
     }

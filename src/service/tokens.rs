@@ -14,6 +14,7 @@ pub fn admit(request: &Request) -> Result<(), Fault> {
         (request.op == Op::Reload, "`reload`"),
         (request.op == Op::Stats, "`stats`"),
         (request.lists.is_some(), "`lists`"),
+        (request.preview, "`preview`"),
         (request.explain, "`explain`"),
     ];
     host_only.into_iter().find(|(is_asked, _)| *is_asked).map_or(Ok(()), |(_, what)| Err(Fault::host_only(what)))

@@ -124,3 +124,16 @@ fn warns_of_an_example_that_leads_elsewhere() {
     assert!(ran.out.contains("the example \"lights out\" of `lamp` leads to `sleep`"), "{}", ran.out);
     assert_eq!(ran.code, Some(0));
 }
+
+#[test]
+fn another_encoding_and_a_control_character_are_named_with_their_line() {
+    let folder = Folder::empty();
+    for (bytes, cause) in [
+        (&b"tools:\n  - name: caf\xe9\n"[..], "is not UTF-8 at line 2; save it"),
+        (b"tools:\n  - name: a\n  - name: b\x0b\n", "registry.yaml:3:"),
+    ] {
+        folder.write("registry.yaml", bytes);
+        let ran = folder.run(&["check"]);
+        assert!(ran.code == Some(1) && format!("{}{}", ran.out, ran.err).contains(cause), "{}{}", ran.out, ran.err);
+    }
+}

@@ -125,3 +125,17 @@ fn an_unclosed_quote_does_not_swallow_the_rows_below() {
         assert!(ran.code == Some(1) && ran.err.contains("line 4 opens a quote"), "{}", ran.err);
     }
 }
+
+#[test]
+fn a_sheet_may_have_columns_of_its_own_but_no_misspelt_one() {
+    let folder = Folder::with("tools: [{name: ping, templates: [ping]}]");
+    for (sheet, error) in [
+        ("id,text,tool,Added by\nT-1,ping,ping,Ann\nT-2,pong,,Bo\n", ""),
+        ("text,tool,teir\nping,ping,regex\n", "name it `tier`"),
+        ("text,intent\nping,ping\n", "no column says what to expect"),
+    ] {
+        folder.write("sheet.csv", sheet);
+        let ran = folder.run(&["eval", "sheet.csv"]);
+        assert!((ran.code == Some(0)) == error.is_empty() && ran.err.contains(error), "{}{}", ran.out, ran.err);
+    }
+}

@@ -19,6 +19,7 @@ mod learning;
 mod limits;
 mod llm;
 mod logs;
+mod mcp;
 mod once;
 mod products;
 mod providers;

@@ -93,7 +93,7 @@ fn the_library_example() {
 fn the_console_marks_arguments_in_both_languages() {
     let (daemon, address, token) = Daemon::listening(&shipped());
     for (language, text, marked) in
-        [("en", "translate say <b>hi into French", "say &lt;b&gt;hi"), ("zh", "明天下午三点提醒我打电话", "打电话")]
+        [("en", "translate <b>hi into French", "<mark>&lt;b&gt;hi"), ("zh", "明天下午三点提醒我打电话", "<mark>打电话")]
     {
         let mut browser = Command::new("chromium");
         // Chromium has no sandbox for root.
@@ -105,4 +105,25 @@ fn the_console_marks_arguments_in_both_languages() {
         assert!(marks.contains(marked) && !marks.contains("<b>"), "{marks}");
         assert!(page.contains("calendar.create"), "the tools are listed");
     }
+}
+
+#[test]
+fn prometheus_parses_the_metrics() {
+    let daemon = Daemon::start(&shipped());
+    daemon.route("倒计时五分钟");
+    daemon.folder.write("metrics", daemon.http("GET", "/metrics", "").1);
+    let script = "from prometheus_client.openmetrics.parser import text_string_to_metric_families as parse
+print([one.value for family in parse(open('metrics').read()) for one in family.samples if one.labels.get('le') == '+Inf'][0])";
+    let mut python = Command::new(provided("TEST_PYTHON"));
+    assert_eq!(output(python.args(["-c", script]).current_dir(daemon.folder.path(""))), "1\n");
+}
+
+#[test]
+fn an_mcp_result_keeps_its_embedded_text_and_its_links() {
+    let command = json!([provided("TEST_PYTHON"), format!("{ROOT}/tests/servers/clients/paged_server.py")]);
+    let daemon =
+        Daemon::start(&format!("mcp_servers: {{s: {{command: {command}, trust_read_only: true}}}}\ntools: []"));
+    let call = || daemon.call("s.first", json!({"mode": "files"}));
+    eventually("the server answers", || call()["status"] == "done");
+    assert_eq!(call()["calls"][0]["result"], "inside\n[b.pdf](file:///b.pdf)");
 }

@@ -1,6 +1,7 @@
 //! Tests that need a real server or model. `tests/servers/run` fetches them and runs these.
 
 mod clients;
+mod console;
 mod encoder;
 mod frameworks;
 mod llama;

@@ -184,17 +184,22 @@ impl Connection {
                 return Err(FailureCode::OutcomeUnknown.because(error));
             }
         };
-        let parts = result.content.iter().map(|part| {
-            part.as_text().map_or_else(
-                || format!("[{}]", json!(part)["type"].as_str().unwrap_or("content")),
-                |text| text.text.clone(),
-            )
-        });
-        let text = parts.collect::<Vec<_>>().join("\n");
+        let text = result.content.iter().map(|part| as_words(&json!(part))).collect::<Vec<_>>().join("\n");
         match result.is_error {
             // MCP means such errors for the model to correct.
             Some(true) => Err(FailureCode::BadArguments.because(text)),
             _ => Ok(read_output(result.structured_content.map_or(text, |content| content.to_string()).as_bytes())),
         }
     }
+}
+
+/// One part of a tool's result: its text, or else what it is and where.
+fn as_words(part: &Value) -> String {
+    let own = part.get("resource").unwrap_or(part);
+    if let Some(text) = own["text"].as_str() {
+        return text.into();
+    }
+    let name =
+        ["title", "name"].into_iter().find_map(|key| own[key].as_str()).or(part["type"].as_str()).unwrap_or("content");
+    own["uri"].as_str().map_or_else(|| format!("[{name}]"), |uri| format!("[{name}]({uri})"))
 }

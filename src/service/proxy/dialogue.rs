@@ -66,6 +66,8 @@ fn after(calls: &[chat::Call], cascade: &Cascade) -> Thread {
     let only = || {
         let [(name, Some(args))] = calls else { return None };
         let call = BoundCall::from_json(tool_named(name, catalog)?, args, catalog, cascade.context()).ok()?;
+        // The model may confirm before it changes something again. Where there is a log, that must show it.
+        (cascade.router.judge[call.tool].is_read_only || !cascade.has_log()).then_some(())?;
         let call = Call { tool: catalog[call.tool].name.clone(), args: call.bound.args, ..Call::default() };
         Some(Redactor::new(cascade.router, [&call]).call(&call))
     };

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::analysis::Analysis;
 use crate::args::Kind;
 use crate::catalog::Tool;
-use crate::grammar::{ANYWHERE, Hit, ListId, Lists, SKIP_WORD, Signs, Slot, Slots};
+use crate::grammar::{ANYWHERE, Hit, ListId, Lists, NumberRange, SKIP_WORD, Signs, Slot, Slots};
 use crate::judge::MOST_CALLS;
 use crate::registry::Problem;
 use crate::text::{Cues, Span};
@@ -29,7 +29,12 @@ impl Source {
     pub fn of(slot: &Slot, tool: &Tool, lists: &Lists) -> Result<Self, Problem> {
         let ty = &tool.signature.params[tool.signature.require(&slot.param, "slot", slot.place)?].ty;
         let unknown = |name: &str, advice| Problem::error(slot.place, format!("unknown list `{name}`")).help(advice);
+        if slot.range.is_some() && !matches!(ty.kind, Kind::Integer | Kind::Number | Kind::Duration | Kind::Any) {
+            let problem = Problem::error(slot.place, format!("`{}` takes no number, so it has no range", slot.param));
+            return Err(problem.help("give it `type: number`"));
+        }
         Ok(match &slot.list {
+            None if slot.range.is_some() => Self::Value(Reader::Number),
             Some(name) => Self::List(lists.id(name).map_err(|advice| unknown(name, advice))?),
             None if ty.list.is_none() && matches!(ty.kind, Kind::Time) => Self::Clock,
             None => ty.list.map(Self::List).or(ty.reader().map(Self::Value)).unwrap_or(Self::FreeText),
@@ -48,12 +53,18 @@ impl Source {
     }
 }
 
+#[derive(Debug)]
+pub struct CompiledSlot {
+    pub param: String,
+    pub source: Source,
+    pub range: Option<NumberRange>,
+}
+
 /// Where each reading of a value ends.
 type Ends = SmallVec<[u32; 4]>;
 
 pub struct SlotReader<'a> {
-    /// Each slot's param name and source.
-    slots: &'a [(String, Source)],
+    slots: &'a [CompiledSlot],
     analysis: &'a Analysis<'a>,
     hits: &'a [Hit],
     /// For each byte of the plain form. Empty if none has a sign.
@@ -63,7 +74,7 @@ pub struct SlotReader<'a> {
 }
 
 impl<'a> SlotReader<'a> {
-    pub fn new(slots: &'a [(String, Source)], analysis: &'a Analysis<'a>) -> Self {
+    pub fn new(slots: &'a [CompiledSlot], analysis: &'a Analysis<'a>) -> Self {
         let (sentence, hits, mut signs) = (&analysis.sentence, analysis.hits(), Vec::new());
         let mut mark = |at: usize, sign: Signs| {
             signs.resize(sentence.plain.len() + 1, 0);
@@ -135,7 +146,7 @@ impl Slots for SlotReader<'_> {
 
     #[inline]
     fn read(&self, slot: u32, at: usize, mut found: impl FnMut(usize, u32)) {
-        match self.slots[slot as usize].1 {
+        match self.slots[slot as usize].source {
             Source::List(list) => self.listed(list, at).for_each(|(hit, index)| {
                 found(hit.bytes.end, index);
                 self.end_of_run(hit).into_iter().for_each(|end| found(end, index));

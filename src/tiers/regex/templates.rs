@@ -3,7 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::slots::{SlotReader, Source};
+use super::slots::{CompiledSlot, SlotReader, Source};
+use crate::analysis::Analysis;
 use crate::args::{Argument, Arguments, Given, mentions};
 use crate::catalog::{Catalog, Lessons, ToolId};
 use crate::grammar::{Atom, Automaton, Builder, Match, Slot, Trails};
@@ -11,12 +12,13 @@ use crate::judge::{has_inner_unit, is_percent};
 use crate::registry::{Place, Problem, Problems};
 use crate::text::Span;
 use crate::tiers::Contest;
+use crate::values::{self, Reader};
 
 #[derive(Debug)]
 pub struct Templates {
     automaton: Automaton,
-    /// Each slot's param name and source. Tools whose slots agree share them.
-    slots: Vec<(String, Source)>,
+    /// Tools whose slots agree share them.
+    slots: Vec<CompiledSlot>,
     templates: Vec<Template>,
 }
 
@@ -34,8 +36,9 @@ impl Templates {
         for (tool, lessons) in lessons.iter().enumerate() {
             let mut resolve = |slot: &Slot| {
                 let source = Source::of(slot, &catalog.tools[tool], &catalog.lists)?;
-                let id = *slot_ids.entry((slot.param.clone(), source)).or_insert_with_key(|key| {
-                    slots.push(key.clone());
+                let range = slot.range.map(|range| [range.from, range.to, range.factor].map(f64::to_bits));
+                let id = *slot_ids.entry((slot.param.clone(), source, range)).or_insert_with(|| {
+                    slots.push(CompiledSlot { param: slot.param.clone(), source, range: slot.range });
                     slots.len() as u32 - 1
                 });
                 Ok(if source == Source::FreeText { Atom::Free(id) } else { Atom::Value(id, source.sign()) })
@@ -89,13 +92,27 @@ impl Templates {
         }
     }
 
+    /// The arguments of the slots that have a range. None if a number is outside its range.
+    fn ranged_values(&self, found: &Match, trails: &Trails, analysis: &Analysis) -> Option<Vec<Value>> {
+        let mut numbers = Vec::new();
+        for capture in trails.captures(found) {
+            let Some(range) = self.slots[capture.slot as usize].range else { continue };
+            let span = analysis.sentence.span_of_plain(capture.bytes.clone());
+            let values::Value::Number(said) = analysis.read(Reader::Number, span)? else { return None };
+            let number = range.apply(said)?;
+            numbers.push(if number.fract() == 0.0 { (number as i64).into() } else { number.into() });
+        }
+        Some(numbers)
+    }
+
     fn enter(&self, found: &Match, trails: &Trails, core: Span, contest: &mut Contest) {
         let (template, analysis) = (&self.templates[found.id as usize], contest.analysis);
         let signature = &contest.scope.catalog[template.tool].signature;
-        let mut arguments = Arguments::new();
+        let Some(ranged) = self.ranged_values(found, trails, analysis) else { return };
+        let (mut arguments, mut ranged) = (Arguments::new(), ranged.iter());
         for capture in trails.captures(found) {
-            let (name, source) = &self.slots[capture.slot as usize];
-            let Ok(param) = signature.find(name) else { return };
+            let CompiledSlot { param, source, range } = &self.slots[capture.slot as usize];
+            let Ok(param) = signature.find(param) else { return };
             let span = analysis.sentence.span_of_plain(capture.bytes.clone());
             let listed = || analysis.context.lists.value(&analysis.hits()[capture.reading as usize]);
             let given = match (*source, signature.params[param].ty.item().list) {
@@ -104,6 +121,7 @@ impl Templates {
                 (Source::List(_), _) => Given::Text(listed()),
                 _ => Argument::typed(param, &signature.params[param].ty, span, analysis).given,
             };
+            let given = range.and_then(|_| ranged.next()).map_or(given, Given::Json);
             arguments.push(Argument { param, given, span });
         }
         arguments.reverse();
@@ -113,7 +131,11 @@ impl Templates {
                 arguments.push(Argument::json(*param, value));
             }
         }
-        let is_text = |argument: &Argument| signature.params[argument.param].ty.is_text() && !argument.span.is_empty();
+        let is_text = |argument: &Argument| {
+            signature.params[argument.param].ty.is_text()
+                && !argument.span.is_empty()
+                && !matches!(argument.given, Given::Json(_))
+        };
         let is_id = |argument: &Argument| {
             let found = mentions(&signature.params[argument.param].ty, analysis, &[], argument.span);
             matches!(found[..], [id] if id.span == argument.span && !id.weak)

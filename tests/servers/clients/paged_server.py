@@ -18,6 +18,9 @@ def answer(request):
             schema = {"type": "object", "properties": {"mode": {"type": "string", "default": "mine"}}}
             tool = {"name": names[page], "inputSchema": schema, "annotations": {"readOnlyHint": True}}
             result = {"tools": [tool]} | ({"nextCursor": str(page + 1)} if page + 1 < len(names) else {})
+        case "tools/call" if params["arguments"].get("mode") == "files":
+            embedded = {"type": "resource", "resource": {"uri": "file:///a.txt", "text": "inside"}}
+            result = {"content": [embedded, {"type": "resource_link", "uri": "file:///b.pdf", "name": "b.pdf"}]}
         case "tools/call":
             names[2:] = ["third"]
             result = {"content": [{"type": "text", "text": " ".join(["ran", params["name"], *params["arguments"]])}]}
