@@ -10,6 +10,8 @@ const KEPT: f64 = 1.3;
 const BROKEN: f64 = 2.5;
 /// No call is made whose own chance of being wrong is this many times what is promised, however good the others are.
 const WORST_RISK: f32 = 8.0;
+/// Among fewer answers than the promise allows this many errors in, the best of many thresholds may only be lucky.
+const FEWEST_ALLOWED_ERRORS: f64 = 5.0;
 /// How many thresholds are tried, and how far apart in log odds.
 const LEVELS: usize = 120;
 const STEP: f32 = 0.05;
@@ -120,7 +122,9 @@ pub fn keep(answers: &[Answer], precision: f64) -> Option<Thresholds> {
         let [choosing, verifying] = [false, true].map(|verifies| {
             Sample::of(answers.iter().filter(|answer| answer.verifies == verifies && thresholds.allow(answer)))
         });
-        (choosing.keeps(precision) && !verifying.breaks(precision)).then_some((choosing.right as u64, thresholds))
+        let is_enough = (choosing.answered + verifying.answered) * (1.0 - precision) >= FEWEST_ALLOWED_ERRORS;
+        (is_enough && choosing.keeps(precision) && !verifying.breaks(precision))
+            .then_some((choosing.right as u64, thresholds))
     });
     tried.min_by_key(|(right, _)| std::cmp::Reverse(*right)).map(|(_, thresholds)| thresholds)
 }
