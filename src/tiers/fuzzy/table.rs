@@ -5,6 +5,10 @@
 
 use std::cmp::Reverse;
 
+use fastrand::Rng;
+
+const MOST_SEEDS: usize = 64;
+
 #[derive(Debug, Default)]
 pub struct Table<V> {
     /// Random, so that no input can crowd one bucket. No result depends on it.
@@ -27,8 +31,17 @@ fn slot_of(key: u64, displacement: u16, slots: usize) -> usize {
 
 impl<V: Copy> Table<V> {
     /// The keys must all differ.
-    pub fn new(mut entries: Vec<(u64, V)>) -> Self {
-        let (seed, mut displacements) = (fastrand::u64(..), vec![0; entries.len().div_ceil(3)]);
+    pub fn new(entries: Vec<(u64, V)>) -> Self {
+        Self::with_rng(entries, Rng::new())
+    }
+
+    fn with_rng(mut entries: Vec<(u64, V)>, mut rng: Rng) -> Self {
+        (0..MOST_SEEDS).find_map(|_| Self::with_seed(&mut entries, rng.u64(..))).expect("the keys all differ")
+    }
+
+    /// None if the seed makes a bucket that no displacement fits.
+    fn with_seed(entries: &mut [(u64, V)], seed: u64) -> Option<Self> {
+        let mut displacements = vec![0; entries.len().div_ceil(3)];
         let buckets = displacements.len();
         let bucket = |(key, _): &(u64, V)| spread(key ^ seed, buckets);
         entries.sort_unstable_by_key(bucket);
@@ -48,12 +61,12 @@ impl<V: Copy> Table<V> {
                     is_free
                 })
             };
-            displacements[bucket(&group[0])] = (0..=u16::MAX).find(fits).expect("a fifth of the slots stay free");
+            displacements[bucket(&group[0])] = (0..=u16::MAX).find(fits)?;
             for (slot, entry) in wanted.iter().zip(group) {
                 (slots[*slot], is_taken[*slot]) = (*entry, true);
             }
         }
-        Self { seed, displacements, slots }
+        Some(Self { seed, displacements, slots })
     }
 
     /// The value in the key's slot, and whether it is the key's own. None if the table is empty.
@@ -77,11 +90,19 @@ mod tests {
     #[test]
     fn finds_its_own_keys_and_no_others() {
         for count in [0, 1, 2, 7, 5000] {
-            let table = Table::new((0..count).map(|number| (2 * number, number)).collect());
+            let table = Table::with_rng((0..count).map(|number| (2 * number, number)).collect(), Rng::with_seed(count));
             for number in 0..count + 10 {
                 assert_eq!(table.get(2 * number), (number < count).then_some(number));
                 assert_eq!(table.get(2 * number + 1), None);
             }
         }
+    }
+
+    #[test]
+    fn draws_another_seed_when_a_bucket_does_not_fit() {
+        let mut entries: Vec<_> = (0..7).map(|number| (2 * number, number)).collect();
+        assert!(Table::with_seed(&mut entries, Rng::with_seed(2).u64(..)).is_none());
+        let table = Table::with_rng(entries, Rng::with_seed(2));
+        assert!((0..7).all(|number| table.get(2 * number) == Some(number)));
     }
 }
