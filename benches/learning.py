@@ -13,19 +13,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
-from daemon import BINARY, ROOT
+from daemon import BINARY, ROOT, Json, read_lines
 
-Line = dict[str, Any]
 PROMISES = (0.95, 0.98)
 
 
-def read(path: Path) -> list[Line]:
-    return [json.loads(line) for line in path.read_text().splitlines()]
-
-
-def registry_of(folder: Path, tools: Path, lines: list[Line], precision: float) -> Path:
+def registry_of(folder: Path, tools: Path, lines: list[Json], precision: float) -> Path:
     log, registry = folder / "log.jsonl", folder / "registry.yaml"
     log.write_text("".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines))
     text = subprocess.run([BINARY, "import", tools], capture_output=True, text=True, check=True).stdout
@@ -43,18 +37,18 @@ def score(registry: Path, fixtures: Path) -> tuple[float, float | None]:
     return 100 * right / wanted, 100 * right / made if made else None
 
 
-def with_errors(lines: list[Line]) -> list[Line]:
+def with_errors(lines: list[Json]) -> list[Json]:
     """One line in twenty gets another line's call."""
     rng = random.Random(0)
 
-    def wrong(line: Line) -> Line:
+    def wrong(line: Json) -> Json:
         other = rng.choice([other for other in rng.sample(lines, 50) if other["tool"] != line["tool"]])
         return {**line, "tool": other["tool"], "args": other.get("args")}
 
     return [wrong(line) if rng.random() < 0.05 else line for line in lines]
 
 
-def enlarged(lines: list[Line], count: int) -> list[Line]:
+def enlarged(lines: list[Json], count: int) -> list[Json]:
     """Different lines, each a real one with a few more words."""
     rng = random.Random(0)
     words = sorted({word for line in lines for word in line["text"].split() if word.isalpha() and word.islower()})
@@ -91,15 +85,15 @@ def draw(curves: dict[str, list[tuple[float, float, float]]]) -> str:
 def main(corpora: Path, split: str) -> None:
     curves: dict[str, list[tuple[float, float, float]]] = {}
     with tempfile.TemporaryDirectory() as scratch:
-        folder, sgd = Path(scratch), read(corpora / "sgd/log.jsonl")
+        folder, sgd = Path(scratch), read_lines(corpora / "sgd/log.jsonl")
         print("| Log | Loads in | Memory at most |\n|---|---|---|")
         for label, lines in (("sgd, 5,145 lines", sgd), ("100,000 lines", enlarged(sgd, 100_000))):
             print(f"| {label} | {time_load(registry_of(folder, corpora / 'sgd/tools.json', lines, 0.95))} |")
         print("\n| Log | " + " | ".join(f"`precision: {promise}`" for promise in PROMISES) + " |\n|---|---|---|")
         for name in ("sgd", "nlpcc"):
-            whole = read(corpora / name / "log.jsonl")
+            whole = read_lines(corpora / name / "log.jsonl")
 
-            def measure(lines: list[Line], promise: float, name: str = name) -> tuple[float, float | None]:
+            def measure(lines: list[Json], promise: float, name: str = name) -> tuple[float, float | None]:
                 registry = registry_of(folder, corpora / name / "tools.json", lines, promise)
                 return score(registry, corpora / name / f"{split}.jsonl")
 

@@ -14,7 +14,7 @@ use crate::values::{self, Length, Reader, Side, Unresolved, When};
 
 /// A range that runs past midnight for longer was more likely said backwards: "5pm to 3pm".
 const LONGEST_NIGHT: SignedDuration = SignedDuration::from_hours(20);
-const DATETIME: &str = "%Y-%m-%dT%H:%M:%S%:z";
+pub const DATETIME: &str = "%Y-%m-%dT%H:%M:%S%:z";
 
 /// What was said for one param.
 #[derive(Clone, Copy)]

@@ -15,7 +15,7 @@ mod tense;
 
 pub use bind::{Args, Argument, Arguments, Bound, Given, Invalid, bind};
 pub use convert::{as_text, convert};
-pub use dates::{is_range, read_when, when_of};
+pub use dates::{DATETIME, is_range, read_when, when_of};
 pub use fill::fill_unique;
 pub use json_schema::{json_schema, outline_json_schema, plain_json_schema, strict_json_schema};
 pub use mention::{Mention, mentions, mentions_of};

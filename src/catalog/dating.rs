@@ -50,19 +50,15 @@ fn is_for_waking(signature: &Signature, lessons: &Lessons) -> bool {
     let texts =
         || lessons.examples.iter().chain(&lessons.samples).map(|example| &example.text).chain(&lessons.keywords);
     signature.params.iter().any(|param| matches!(param.ty.kind, Kind::Time | Kind::Datetime))
-        && 3 * texts().filter(|text| has(text, Meaning::Waking)).count() >= texts().count().max(1)
-}
-
-fn has(text: &str, meaning: Meaning) -> bool {
-    let sentence = Sentence::new(text);
-    sentence.whole().indices().any(|at| sentence.means(at, meaning))
+        && 3 * texts().filter(|text| Sentence::new(text).has_meaning(Meaning::Waking)).count() >= texts().count().max(1)
 }
 
 /// The two params that one mark names, or else two of one type whose names say "start" and "end".
 fn range(tool: &Tool, lessons: &Lessons) -> Option<RangeParams> {
     let params = &tool.signature.params;
-    let is_named =
-        |param: usize, meaning: Meaning| is_dated(&params[param]) && has(&as_words(&params[param].name), meaning);
+    let is_named = |param: usize, meaning: Meaning| {
+        is_dated(&params[param]) && Sentence::new(&as_words(&params[param].name)).has_meaning(meaning)
+    };
     let by_name = (0..params.len()).filter(|start| is_named(*start, Meaning::StartName)).find_map(|start| {
         let is_alike = |end: &usize| *end != start && params[*end].ty.kind.name() == params[start].ty.kind.name();
         (0..params.len()).filter(is_alike).find(|end| is_named(*end, Meaning::EndName)).map(|end| (start, end))

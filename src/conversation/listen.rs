@@ -153,7 +153,7 @@ impl Listener<'_> {
         let (plan, sentence) = (self.latest_plan()?, &self.analysis.sentence);
         let (router, (index, pending)) = (self.keeper.router, self.pending_call(&plan)?);
         // The "today" of "that's all for today" is no value.
-        let closes = sentence.whole().indices().any(|at| sentence.means(at, Meaning::Closing));
+        let closes = sentence.has_meaning(Meaning::Closing);
         let arguments = router.judge.read_turn(&router.catalog, self.analysis, pending).filter(|_| !closes)?;
         let spans: Vec<_> = arguments.iter().map(|argument| argument.span).collect();
         let is_values_alone = telling_words(sentence, &spans).is_empty();

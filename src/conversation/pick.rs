@@ -167,10 +167,7 @@ fn mentions_of(value: &Value, analysis: &Analysis) -> Vec<Span> {
 /// The item's price or the like, from the first field whose name says that it holds one.
 fn measure(fields: &[(String, &Value)], aspect: Aspect, analysis: &Analysis) -> Option<f64> {
     let now = analysis.context.present.now();
-    let is_named = |name: &str| {
-        let name = Sentence::new(name);
-        name.whole().indices().any(|at| name.means(at, Meaning::FieldOf(aspect)))
-    };
+    let is_named = |name: &str| Sentence::new(name).has_meaning(Meaning::FieldOf(aspect));
     let read = |value: &Value| {
         let text = as_text(value);
         if aspect == Aspect::Time {

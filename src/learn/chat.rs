@@ -72,13 +72,9 @@ impl Message {
 
 /// Whether the model's words ask for something in particular. "Anything else?" does not.
 pub fn asks(text: &str) -> bool {
-    let is_open = |question: &str| {
-        let sentence = Sentence::new(end_of(question));
-        sentence.whole().indices().any(|at| sentence.means(at, Meaning::OpenOffer))
-    };
+    let is_open = |question: &str| Sentence::new(end_of(question)).has_meaning(Meaning::OpenOffer);
     let is_request = |words: &str| {
-        let sentence = Sentence::new(&words[..words.floor_char_boundary(LONGEST_QUESTION)]);
-        sentence.whole().indices().any(|at| sentence.means(at, Meaning::AsksFor))
+        Sentence::new(&words[..words.floor_char_boundary(LONGEST_QUESTION)]).has_meaning(Meaning::AsksFor)
     };
     let mut sentences = text.split_inclusive(['.', '!', '?', '\n', '。', '！', '？']);
     sentences.any(|words| (words.ends_with(['?', '？']) || is_request(words)) && !is_open(words))
@@ -126,7 +122,12 @@ pub fn first_turn(transcript: &str) -> Option<&str> {
     transcript.match_indices('\n').find(opens_turn).map(|(at, _)| &transcript[..at])
 }
 
+/// Whether a [`transcript`] has more than one turn.
+pub fn is_dialogue(transcript: &str) -> bool {
+    first_turn(transcript).is_some()
+}
+
 /// Whether a [`transcript`] that the model answered with these words and no call may still be for a tool.
 pub fn is_early(transcript: &str, answer: &str) -> bool {
-    !transcript.starts_with(CALL_MARK) && (asks(answer) || first_turn(transcript).is_some())
+    !transcript.starts_with(CALL_MARK) && (asks(answer) || is_dialogue(transcript))
 }

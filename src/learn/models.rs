@@ -64,13 +64,13 @@ impl Models {
             let examples = &mut syllabus.lessons[line.tool.0].examples;
             examples.extend((examples.len() < MOST_EXAMPLES).then(|| line.example()));
         }
-        let has_dialogues = told.iter().any(|line| chat::first_turn(line.sentence.original).is_some());
+        let has_dialogues = told.iter().any(|line| chat::is_dialogue(line.sentence.original));
         let (student, dialogue_judge) = rayon::join(
             || Student::train(&syllabus, catalog, context, memo),
             || has_dialogues.then(|| Judge::strict(catalog, &syllabus.lessons, context)),
         );
         for lessons in &mut syllabus.lessons {
-            lessons.examples.retain(|example| chat::first_turn(&example.text).is_none());
+            lessons.examples.retain(|example| !chat::is_dialogue(&example.text));
         }
         let judge = Judge::strict(catalog, &syllabus.lessons, context);
         Self {
@@ -85,7 +85,7 @@ impl Models {
     /// The calls that the sentence may ask for, and the judge's reason if it has ruled out the likeliest.
     pub fn trials(&self, catalog: &Catalog, analysis: &Analysis) -> (SmallVec<[Trial; 2]>, Option<Refusal>) {
         let (clauses, mut trials) = (analysis.clauses(), SmallVec::new());
-        let is_dialogue = chat::first_turn(analysis.sentence.original).is_some();
+        let is_dialogue = chat::is_dialogue(analysis.sentence.original);
         let judge = self.dialogue_judge.as_ref().filter(|_| is_dialogue).unwrap_or(&self.judge);
         let head = Command::heads(analysis, clauses).next().unwrap_or(0);
         let command = Command { analysis, clauses, head, earlier: None };

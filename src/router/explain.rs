@@ -2,6 +2,7 @@
 
 use super::search::Search;
 use super::{Doubted, Explained, Explanation, TierNote};
+use crate::args::DATETIME;
 use crate::judge::{BoundCall, Doubt, Reason, Refusal};
 use crate::text::Span;
 use crate::tiers::fuzzy::Scored;
@@ -43,7 +44,7 @@ impl Search<'_> {
         let now = self.cascade.query.is_preview.then(|| self.analysis.context.present.now());
         let explanation = Explanation {
             text: sentence.original.into(),
-            now: now.map(|now| now.strftime("%FT%T%:z").to_string()),
+            now: now.map(|now| now.strftime(DATETIME).to_string()),
             timezone: now.and_then(|now| now.time_zone().iana_name()).map(String::from),
             plain: sentence.plain.clone(),
             clauses: self

@@ -46,9 +46,8 @@ impl Cascade<'_> {
 
 /// Whether the text names a usual kind of secret or has a payment card's number, whatever the registry marks.
 pub fn has_common_secret(text: &str) -> bool {
-    let sentence = Sentence::new(text);
     let mut numbers = text.split(|c: char| !c.is_ascii_digit() && c != ' ' && c != '-');
-    sentence.whole().indices().any(|at| sentence.means(at, Meaning::Secret)) || numbers.any(is_card_number)
+    Sentence::new(text).has_meaning(Meaning::Secret) || numbers.any(is_card_number)
 }
 
 /// By its length and Luhn's check digit.

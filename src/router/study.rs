@@ -80,7 +80,7 @@ impl Router {
         if self.names_secret(&sentence) || is_unaccounted && cascade.may_hold_secret(&line.text) {
             return OwnAnswer::Secret;
         }
-        if chat::first_turn(&line.text).is_some() {
+        if chat::is_dialogue(&line.text) {
             return OwnAnswer::Nothing;
         }
         let is_refused = self.fuzzy.is_out_of_scope(&sentence)

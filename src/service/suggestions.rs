@@ -28,7 +28,7 @@ impl Service {
                 BoundCall::from_json(catalog.find(&line.tool?)?, &line.args?, catalog, cascade.context()).ok()?;
             cascade.lesson(&line.text, &Outcome::Calls(Tier::Llm, vec![call]))
         };
-        let forwarded = lines.filter(|line| chat::first_turn(&line.text).is_none()).filter_map(lesson);
+        let forwarded = lines.filter(|line| !chat::is_dialogue(&line.text)).filter_map(lesson);
         self.only_novel(&notebook.read().into_iter().chain(forwarded).collect::<Vec<_>>(), spec)
     }
 

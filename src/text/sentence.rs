@@ -165,6 +165,11 @@ impl<'a> Sentence<'a> {
         at < self.tokens.len() && self.phrase(at, &[meaning]).is_some()
     }
 
+    /// Whether any of its phrases has this meaning.
+    pub fn has_meaning(&self, meaning: Meaning) -> bool {
+        self.whole().indices().any(|at| self.means(at, meaning))
+    }
+
     /// Whether there is a token `at` with any of `cues`.
     pub fn has(&self, at: usize, cues: Cues) -> bool {
         self.cues_at(at).intersects(cues)

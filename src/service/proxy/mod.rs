@@ -90,7 +90,7 @@ impl Service {
         let (router, roles) = (cascade.router, &cascade.query.roles[..]);
         let keeper = Gatekeeper { router, roles, context: cascade.context() };
         let learned = || {
-            let transcript = chat::transcript(messages).filter(|all| chat::first_turn(all).is_some())?;
+            let transcript = chat::transcript(messages).filter(|all| chat::is_dialogue(all))?;
             let latest = Analysis::new(messages.last()?.user_text(), cascade.context());
             if stalls(&latest) || latest.sentence.cues.contains(Cues::RETRACTION) {
                 return None;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::offers::tool_named;
+use crate::args::DATETIME;
 use crate::catalog::as_words;
 use crate::conversation::Plan;
 use crate::judge::BoundCall;
@@ -127,7 +128,7 @@ impl Observer {
             several => json!({"calls": several.iter().map(call).collect::<Vec<_>>()}),
         };
         fixture["text"] = text.into();
-        fixture["now"] = now.strftime("%FT%T%:z").to_string().into();
+        fixture["now"] = now.strftime(DATETIME).to_string().into();
         now.time_zone().iana_name().into_iter().for_each(|zone| fixture["timezone"] = zone.into());
         fixture
     }
